@@ -18,6 +18,7 @@ struct Details {
     message: String,
     span: Option<Span>,
     hint: Option<String>,
+    limit: Option<Limit>,
 }
 
 /// The class of an [`Error`]. It displays as it is spelt in JSON, such as `unknown-name`.
@@ -36,10 +37,30 @@ pub enum ErrorKind {
     Endless,
     /// Overflow, division by zero, or a fractional exponent.
     Arithmetic,
-    /// The request is past a limit that the caller can raise.
+    /// The request is past a limit. [`Error::limit`] says which.
     Limit,
     /// The caller asked for the work to stop.
     Cancelled,
+}
+
+/// Which of the limits that a caller can raise was hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The length of a text: [`Limits::with_text`](crate::Limits::with_text).
+    Text,
+    /// How deeply a text nests: [`Limits::with_depth`](crate::Limits::with_depth).
+    Depth,
+    /// The faces that one roll draws: [`Limits::with_draws`](crate::Limits::with_draws).
+    Draws,
+    /// The steps of one roll: [`Limits::with_steps`](crate::Limits::with_steps).
+    Steps,
+    /// The work of exact odds, or of a table of them.
+    Work,
+    /// The memory of exact odds.
+    Memory,
+    /// The values that a simulation's tally holds.
+    Values,
 }
 
 /// A range of bytes in the text that was parsed.
@@ -53,7 +74,16 @@ impl Error {
     /// An error with a sentence that names its cause.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), span: None, hint: None }))
+        let message = message.into();
+        Self(Box::new(Details { kind, message, span: None, hint: None, limit: None }))
+    }
+
+    /// An error of the kind [`ErrorKind::Limit`], which says that it was this limit.
+    #[cold]
+    pub fn over(limit: Limit, message: impl Into<String>) -> Self {
+        let mut error = Self::new(ErrorKind::Limit, message);
+        error.0.limit = Some(limit);
+        error
     }
 
     /// The same error, at this place in the text.
@@ -88,6 +118,11 @@ impl Error {
     /// A likely fix.
     pub fn hint(&self) -> Option<&str> {
         self.0.hint.as_deref()
+    }
+
+    /// The limit that was hit, if it is one that the caller can raise.
+    pub fn limit(&self) -> Option<Limit> {
+        self.0.limit
     }
 
     /// Places the error at `span`, unless it has a more precise place already.
@@ -141,6 +176,7 @@ impl fmt::Debug for Error {
             .field("message", &self.message())
             .field("span", &self.span())
             .field("hint", &self.hint())
+            .field("limit", &self.limit())
             .finish()
     }
 }

@@ -51,7 +51,7 @@ pub use bounds::Bounds;
 pub use builders::{Explosion, Reroll, Test};
 pub use combined::{Combined, Rollable};
 pub use die::{Die, Exploding, Face, ready};
-pub use error::{Error, ErrorKind, Result, Span};
+pub use error::{Error, ErrorKind, Limit, Result, Span};
 pub use expr::Expr;
 pub use genesys::Genesys;
 pub use limits::Limits;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dice_core::internals::{Notes, annotate, keyed};
 use dice_core::{
-    Die, Error, ErrorKind, Expr, Limits, Randomness, Result, Roller, Span, Trace, ready,
+    Die, Error, ErrorKind, Expr, Limit, Limits, Randomness, Result, Roller, Span, Trace, ready,
 };
 
 use crate::Dialect;
@@ -149,6 +149,6 @@ impl Options {
         let limit = self.limits.text();
         let start = (0..=limit).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         let message = format!("the text is {} bytes long, and the limit is {limit}", text.len());
-        Error::new(ErrorKind::Limit, message).with_span(Span::new(start, text.len()))
+        Error::over(Limit::Text, message).with_span(Span::new(start, text.len()))
     }
 }

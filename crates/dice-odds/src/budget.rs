@@ -6,7 +6,7 @@ use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use dice_core::{Error, ErrorKind, Result};
+use dice_core::{Error, ErrorKind, Limit, Result};
 
 use crate::{Options, Progress};
 
@@ -52,7 +52,7 @@ impl<'a> Budget<'a> {
     #[inline]
     pub fn afford(&self, work: u64) -> Result<()> {
         if self.spent.get().saturating_add(work) > self.options.work() {
-            return Err(exceeded(self.options.work(), "units of work"));
+            return Err(exceeded(Limit::Work, self.options.work(), "units of work"));
         }
         Ok(())
     }
@@ -72,7 +72,7 @@ impl<'a> Budget<'a> {
             let more = if lease.ledger.is_some() { bytes } else { total };
             let limit = self.options.memory().min(isize::MAX as u64);
             if held.load(Relaxed).saturating_add(more) > limit {
-                return Err(exceeded(limit, "bytes of memory"));
+                return Err(exceeded(Limit::Memory, limit, "bytes of memory"));
             }
             held.store(held.load(Relaxed) + more, Relaxed);
             lease.ledger.get_or_insert_with(|| held.clone());
@@ -135,6 +135,6 @@ pub(crate) fn size(count: impl TryInto<usize>) -> usize {
 pub(crate) const TOO_MUCH: u64 = 1 << 58;
 
 #[cold]
-fn exceeded(limit: u64, of: &str) -> Error {
-    Error::new(ErrorKind::Limit, format!("the exact odds need more than the limit of {limit} {of}"))
+fn exceeded(limit: Limit, most: u64, of: &str) -> Error {
+    Error::over(limit, format!("the exact odds need more than the limit of {most} {of}"))
 }

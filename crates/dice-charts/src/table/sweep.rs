@@ -1,6 +1,6 @@
 //! Filling a table: the odds of each roll, for each value of each variable.
 
-use dice_core::{Error, ErrorKind, Expr, Number, Value};
+use dice_core::{Error, ErrorKind, Expr, Limit, Number, Value};
 use dice_odds::{Distribution, Options};
 
 use super::numbers::{MOST_CELLS, too_many};
@@ -176,7 +176,7 @@ impl Sweep {
                     let limit = options.work();
                     let message =
                         format!("the table needs more than the limit of {limit} units of work");
-                    Error::new(ErrorKind::Limit, message)
+                    Error::over(Limit::Work, message)
                 })?;
                 question.answer(roll, odds, &options)
             })

@@ -1,6 +1,6 @@
 //! What is left of one roll's limits.
 
-use crate::{Error, ErrorKind, Limits, Number, Result};
+use crate::{Error, Limit, Limits, Number, Result};
 
 /// The steps charged for arithmetic on fractions, which takes a greatest common divisor.
 pub(super) const FRACTION_STEPS: u64 = 48;
@@ -23,14 +23,14 @@ impl<'a> Budget<'a> {
     #[inline]
     pub(super) fn draws(&mut self, draws: u64) -> Result<()> {
         let left = self.draws.checked_sub(draws);
-        self.draws = left.ok_or_else(|| exceeded(self.limits.draws(), "draws"))?;
+        self.draws = left.ok_or_else(|| exceeded(Limit::Draws, self.limits.draws(), "draws"))?;
         Ok(())
     }
 
     #[inline]
     pub(super) fn steps(&mut self, steps: u64) -> Result<()> {
         let left = self.steps.checked_sub(steps);
-        self.steps = left.ok_or_else(|| exceeded(self.limits.steps(), "steps"))?;
+        self.steps = left.ok_or_else(|| exceeded(Limit::Steps, self.limits.steps(), "steps"))?;
         Ok(())
     }
 
@@ -42,6 +42,6 @@ impl<'a> Budget<'a> {
 }
 
 #[cold]
-fn exceeded(limit: u64, of: &str) -> Error {
-    Error::new(ErrorKind::Limit, format!("the roll needs more than the limit of {limit} {of}"))
+fn exceeded(limit: Limit, most: u64, of: &str) -> Error {
+    Error::over(limit, format!("the roll needs more than the limit of {most} {of}"))
 }

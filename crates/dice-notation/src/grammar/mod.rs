@@ -21,7 +21,7 @@ mod postfix;
 mod suffix;
 
 use dice_core::internals::Node;
-use dice_core::{Error, ErrorKind, Result};
+use dice_core::{Error, Limit, Result};
 
 use self::control::Binding;
 pub(crate) use self::ending::Extent;
@@ -148,7 +148,7 @@ impl<'p> Parser<'p> {
     #[cold]
     fn too_deep(&self) -> Error {
         let message = format!("the roll nests more than {} deep", self.options.limits().depth());
-        self.source.error(ErrorKind::Limit, self.next_token(), message)
+        Error::over(Limit::Depth, message).with_span(self.source.span(self.next_token()))
     }
 }
 

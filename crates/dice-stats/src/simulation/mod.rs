@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use dice_core::internals::{self, Subject};
-use dice_core::{Error, ErrorKind, Limits, Result, Rollable};
+use dice_core::{Error, Limit, Limits, Result, Rollable};
 
 use crate::tally::MAX_TRIALS;
 use crate::{Tally, invalid};
@@ -192,7 +192,7 @@ impl Simulation {
         }
         let what = if self.keeps_rolls { "rolls in order" } else { "different results" };
         let message = format!("the tally needs more than the limit of {} values", self.max_values);
-        Err(Error::new(ErrorKind::Limit, format!("{message} for its {what}")))
+        Err(Error::over(Limit::Values, format!("{message} for its {what}")))
     }
 }
 
