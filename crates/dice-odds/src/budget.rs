@@ -1,6 +1,8 @@
-//! The work and memory of one call, which are counted and never clocked.
+//! The work and memory of one call, which are counted and never clocked, so that whether a roll is
+//! refused does not depend on how fast or busy the machine is.
 //!
-//! A unit of work is one multiplication of machine words, or about a nanosecond.
+//! A unit of work is one multiplication of machine words, or about a nanosecond. The bare numbers
+//! that callers spend are rough estimates in that unit.
 
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
@@ -14,16 +16,20 @@ use crate::{Options, Progress};
 pub(crate) const LOOKUP: u64 = 40;
 
 /// The watcher is called each time that this much more work has been done.
-const POLL: u64 = 10_000_000;
+const WATCH_EVERY: u64 = 10_000_000;
 
-/// Smaller holdings are not counted. Whatever keeps many of them counts them itself.
-const PETTY: u64 = 4096;
+/// A smaller lease is not counted, so that a small roll such as `3d6` never allocates or updates
+/// the shared count. Whatever keeps many small tables leases room for them itself.
+pub(crate) const LEAST_COUNTED_BYTES: u64 = 4096;
 
+/// What one call has used of the limits in its [`Options`].
 pub(crate) struct Budget<'a> {
     options: &'a Options,
     spent: Cell<u64>,
-    /// The work at which the limit or the watcher is next due.
-    due: Cell<u64>,
+    /// Once more than this is spent, either the limit is passed or the watcher is due. One number
+    /// stands for both, so that `spend` makes only one comparison.
+    next_poll: Cell<u64>,
+    /// The bytes of all counted leases. They share it, since a table may outlive the call.
     held: OnceCell<Arc<AtomicU64>>,
 }
 
@@ -31,24 +37,28 @@ pub(crate) struct Budget<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Lease {
     bytes: u64,
+    /// The budget's count of bytes held, once this lease is large enough to be in it.
     ledger: Option<Arc<AtomicU64>>,
 }
 
 impl<'a> Budget<'a> {
+    /// Starts from no work, or from that of earlier calls if the options share one limit.
     #[inline]
     pub fn new(options: &'a Options) -> Self {
         let spent = options.pool().map_or(0, |pool| pool.load(Relaxed));
-        let due = Cell::new((spent / POLL + 1).saturating_mul(POLL).min(options.work()));
-        Self { options, spent: Cell::new(spent), due, held: OnceCell::new() }
+        let next_poll =
+            Cell::new((spent / WATCH_EVERY + 1).saturating_mul(WATCH_EVERY).min(options.work()));
+        Self { options, spent: Cell::new(spent), next_poll, held: OnceCell::new() }
     }
 
+    /// Counts work. Fails if that passes the limit, or if the watcher cancels.
     #[inline]
     pub fn spend(&self, work: u64) -> Result<()> {
         self.spent.set(self.spent.get().saturating_add(work));
-        if self.spent.get() > self.due.get() { self.poll() } else { Ok(()) }
+        if self.spent.get() > self.next_poll.get() { self.poll() } else { Ok(()) }
     }
 
-    /// Refuses a job that is known to be too big before any of it is done.
+    /// Refuses a job whose work is known to be too much before any of it is done. Spends nothing.
     #[inline]
     pub fn afford(&self, work: u64) -> Result<()> {
         if self.spent.get().saturating_add(work) > self.options.work() {
@@ -57,6 +67,7 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Counts memory for as long as the lease is kept.
     #[inline]
     pub fn lease(&self, bytes: u64) -> Result<Lease> {
         let mut lease = Lease::default();
@@ -64,11 +75,13 @@ impl<'a> Budget<'a> {
         Ok(lease)
     }
 
+    /// Adds to a lease, as what it stands for grows.
     #[inline]
     pub fn extend(&self, lease: &mut Lease, bytes: u64) -> Result<()> {
         let total = lease.bytes.saturating_add(bytes);
-        if total >= PETTY {
+        if total >= LEAST_COUNTED_BYTES {
             let held = self.held.get_or_init(Arc::default);
+            // A lease that has only now grown large enough to count brings all of its bytes.
             let more = if lease.ledger.is_some() { bytes } else { total };
             let limit = self.options.memory().min(isize::MAX as u64);
             if held.load(Relaxed).saturating_add(more) > limit {
@@ -81,11 +94,12 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Checks the limit of work, and reports to the watcher.
     #[cold]
     fn poll(&self) -> Result<()> {
         self.afford(0)?;
         let (work, limit) = (self.spent.get(), self.options.work());
-        self.due.set(work.saturating_add(POLL).min(limit));
+        self.next_poll.set(work.saturating_add(WATCH_EVERY).min(limit));
         if self.options.watch(Progress { work, limit }).is_break() {
             return Err(Error::new(ErrorKind::Cancelled, "the odds were cancelled"));
         }
@@ -93,6 +107,7 @@ impl<'a> Budget<'a> {
     }
 }
 
+/// Hands the count of work on to the next call that shares the limit.
 impl Drop for Budget<'_> {
     #[inline]
     fn drop(&mut self) {
@@ -102,7 +117,8 @@ impl Drop for Budget<'_> {
     }
 }
 
-/// A copy belongs to whoever made it, and no longer to a call.
+/// A clone holds nothing, since `clone` has no way to refuse. That suits a user who clones a
+/// finished distribution. Within a call, use `Odds::copy`, which takes a new lease.
 impl Clone for Lease {
     fn clone(&self) -> Self {
         Self::default()
@@ -118,20 +134,21 @@ impl Drop for Lease {
     }
 }
 
-/// The product of sizes. It stops at a number that no budget allows, and to which others can
-/// still be added.
+/// The product of sizes, as work or as bytes: `cost([rows, width, 8])` is the bytes of a table. It
+/// is capped at [`TOO_MUCH`], so that an absurd roll is refused and does not overflow.
 #[inline]
 pub(crate) fn cost<const N: usize>(sizes: [usize; N]) -> u64 {
     sizes.into_iter().fold(1_u64, |product, size| product.saturating_mul(size as u64)).min(TOO_MUCH)
 }
 
-/// A size that a budget will refuse if it does not fit.
+/// A count as a `usize`. One that is too large becomes a size that no memory holds, yet to which a
+/// little can be added without overflow.
 #[inline]
 pub(crate) fn size(count: impl TryInto<usize>) -> usize {
     count.try_into().unwrap_or(usize::MAX).min(usize::MAX / 4)
 }
 
-/// More than any limit can be set to.
+/// More than any limit can be set to, yet small enough that 63 such costs add up in a `u64`.
 pub(crate) const TOO_MUCH: u64 = 1 << 58;
 
 #[cold]

@@ -9,22 +9,25 @@ use super::{Odds, Tail, Values, footprint};
 use crate::budget::{Budget, LOOKUP, cost};
 use crate::weights::{Table, big, row};
 
+/// Builds odds from weighted values, which may repeat.
 pub(crate) struct Collector<'a> {
     budget: &'a Budget<'a>,
     values: IndexSet<Value, FxBuildHasher>,
     /// A row for each value, in the order first met.
     table: Table,
     total: UBig,
-    bytes: u64,
+    /// The memory of the values, which the finished odds take over.
+    value_bytes: u64,
 }
 
 impl<'a> Collector<'a> {
+    /// The weights that are added must sum to no more than `total`, which sets the rows' width.
     pub fn new(budget: &'a Budget<'a>, total: UBig) -> Self {
         let table = Table::empty(big::width(&total));
-        Self { budget, values: IndexSet::default(), table, total, bytes: 0 }
+        Self { budget, values: IndexSet::default(), table, total, value_bytes: 0 }
     }
 
-    /// Adds the product of two weights.
+    /// Adds `ways` × `times` to the weight of a value.
     #[inline]
     pub fn add(&mut self, value: Value, ways: &[u64], times: &[u64]) -> Result<()> {
         let bytes = footprint(&value);
@@ -32,7 +35,8 @@ impl<'a> Collector<'a> {
             .spend(lookup_cost(self.values.len()) + bytes + cost([ways.len(), times.len()]))?;
         let (at, is_new) = self.values.insert_full(value);
         if is_new {
-            self.bytes += bytes;
+            self.value_bytes += bytes;
+            // Beside the value, the set holds a hash, an index and room to grow.
             self.budget.extend(&mut self.table.lease, bytes + 80)?;
             self.table.push(self.budget)?;
         }
@@ -40,32 +44,34 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    /// Sorts the values, and drops those that have no weight.
     pub fn finish(self, tail: Tail) -> Result<Odds> {
-        let Self { budget, values, table: unsorted, total, bytes } = self;
+        let Self { budget, values, table: unsorted, total, value_bytes } = self;
         budget.spend(cost([values.len(), values.len().max(1).ilog2() as usize, 10]))?;
-        let mut order: Vec<_> = values.into_iter().zip(0..).collect();
-        order.retain(|(_, at)| !row::is_zero(unsorted.row(*at)));
-        order.sort_unstable();
-        let mut table = Table::zeros(budget, order.len(), unsorted.width())?;
-        budget.extend(&mut table.lease, bytes)?;
-        for (to, (_, from)) in order.iter().enumerate() {
+        let mut sorted: Vec<_> = values.into_iter().zip(0..).collect();
+        sorted.retain(|(_, at)| !row::is_zero(unsorted.row(*at)));
+        sorted.sort_unstable();
+        let mut table = Table::zeros(budget, sorted.len(), unsorted.width())?;
+        budget.extend(&mut table.lease, value_bytes)?;
+        for (to, (_, from)) in sorted.iter().enumerate() {
             row::copy(table.row_mut(to), unsorted.row(*from));
         }
-        let first = order.first().map_or(Some(0), |(value, _)| value.as_i64());
+        let first = sorted.first().map_or(Some(0), |(value, _)| value.as_i64());
         let runs_from = |low: &i64| {
             (0..)
-                .zip(&order)
+                .zip(&sorted)
                 .all(|(at, (value, _))| low.checked_add(at).is_some_and(|next| *value == next))
         };
         let values = match first.filter(runs_from) {
             Some(low) => Values::Run(low),
-            None => Values::Listed(order.into_iter().map(|(value, _)| value).collect()),
+            None => Values::Listed(sorted.into_iter().map(|(value, _)| value).collect()),
         };
         Ok(Odds { values, table, total, tail })
     }
 }
 
-/// A map that outgrows the processor's cache is slower.
+/// The work of one lookup in a map of this size. At some 65,000 entries a map outgrows the
+/// processor's cache, and lookups wait for memory.
 #[inline]
 pub(crate) fn lookup_cost(entries: usize) -> u64 {
     if entries < 1 << 16 { LOOKUP } else { 6 * LOOKUP }

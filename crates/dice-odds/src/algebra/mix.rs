@@ -4,21 +4,26 @@ use dashu_int::UBig;
 use dice_core::Result;
 
 use super::{Collector, Moments, Odds, Tail, Values};
-use crate::budget::{Budget, Lease, cost, size};
+use crate::budget::{Budget, LEAST_COUNTED_BYTES, Lease, cost, size};
 use crate::weights::{Table, big};
 
-/// Parts are joined as they come once they hold this much, and more than those already joined.
+/// Waiting parts are joined into one once they hold this much, so that a roll of many cases does
+/// not hold the odds of them all at once.
 const BATCH_BYTES: u64 = 1 << 22;
 
+/// Adds up the odds of cases, each times its chance. `if d20 >= 11 then 2d6 else 0` is 10/20 of the
+/// odds of `2d6`, and 10/20 of those of 0.
 pub(crate) struct Mixer<'a> {
     budget: &'a Budget<'a>,
     parts: Vec<Part>,
-    /// What the parts that are not yet joined hold, and what those that are do.
-    bytes: [u64; 2],
+    /// The memory of the parts that were added since the last join.
+    waiting_bytes: u64,
+    /// The memory of the part that the last join made.
+    joined_bytes: u64,
     lease: Lease,
 }
 
-/// Odds, and the chance of their case.
+/// The odds in one case, which has the chance `ways` in `of`.
 struct Part {
     odds: Odds,
     ways: UBig,
@@ -27,19 +32,30 @@ struct Part {
 
 impl<'a> Mixer<'a> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        Self { budget, parts: Vec::new(), bytes: [0, 0], lease: Lease::default() }
+        Self {
+            budget,
+            parts: Vec::new(),
+            waiting_bytes: 0,
+            joined_bytes: 0,
+            lease: Lease::default(),
+        }
     }
 
     /// Adds a case that has the chance `ways` in `of`.
     pub fn add(&mut self, odds: Odds, ways: UBig, of: &UBig) -> Result<()> {
         let bytes = odds.bytes();
-        self.bytes[0] += bytes + cost([big::width(of), 16]);
+        self.waiting_bytes += bytes + cost([big::width(of), 16]);
         self.budget.spend(150)?;
-        self.budget.extend(&mut self.lease, 2 * bytes.min(4096) + cost([big::width(of), 16]))?;
+        // A large table has a lease of its own, but a small one is counted only here.
+        let uncounted = bytes.min(LEAST_COUNTED_BYTES);
+        self.budget.extend(&mut self.lease, 2 * uncounted + cost([big::width(of), 16]))?;
         self.parts.push(Part { odds, ways, of: of.clone() });
-        if self.bytes[0] > BATCH_BYTES.max(self.bytes[1]) && self.parts.len() > 2 {
+        // A join also copies all that was joined before, so it waits until as much again has come.
+        // Then all the joins together cost in proportion to what was added.
+        if self.waiting_bytes > BATCH_BYTES.max(self.joined_bytes) && self.parts.len() > 2 {
             let odds = self.join()?;
-            (self.bytes, self.lease) = ([0, odds.bytes()], Lease::default());
+            (self.waiting_bytes, self.joined_bytes) = (0, odds.bytes());
+            self.lease = Lease::default();
             self.parts = vec![Part { odds, ways: UBig::ONE, of: UBig::ONE }];
         }
         Ok(())
@@ -50,7 +66,9 @@ impl<'a> Mixer<'a> {
         self.add(odds, UBig::ONE, &UBig::ONE)
     }
 
-    /// `cases` is the tail of whatever chose between them.
+    /// The odds over all cases. `cases` is the tail of whatever chose between them: if that left
+    /// weight unresolved, as `d6x` does, then some cases were never added, and the moments are
+    /// lost.
     pub fn finish(mut self, cases: &Tail) -> Result<Odds> {
         let odds = match &self.parts[..] {
             [only] if only.ways == only.of => self.parts.remove(0).odds,
@@ -59,12 +77,14 @@ impl<'a> Mixer<'a> {
         Ok(if cases.is_none() { odds } else { odds.with_tail(Tail::Unknown) })
     }
 
+    /// Brings the parts to their least common total, and adds them up.
     fn join(&self) -> Result<Odds> {
         let (budget, parts) = (self.budget, &self.parts);
         let totals = parts.iter().map(|part| big::product(budget, &part.of, &part.odds.total));
         let totals: Vec<_> = totals.collect::<Result<_>>()?;
         let total = totals.iter().try_fold(UBig::ONE, |all, own| big::lcm(budget, &all, own))?;
         let width = big::width(&total);
+        // Each part, with the factor that takes its weights to the common total.
         let scaled = parts.iter().zip(&totals).filter(|(part, _)| !part.odds.is_empty()).map(
             |(part, own)| {
                 budget
@@ -91,7 +111,9 @@ impl<'a> Mixer<'a> {
         Ok(Odds::run(low, table, total).with_tail(self.tail()?))
     }
 
-    /// The first value and the number of rows, if the parts are runs that lie close together.
+    /// The first value and the number of rows, if the parts are runs that lie close together. A row
+    /// for every number spares the lookups, but not if more than about three in four would be
+    /// empty, as with the cases `d6` and `d6 + 1000`.
     fn dense_span(&self) -> Option<(i64, usize)> {
         let (mut low, mut high, mut rows) = (i64::MAX, i64::MIN, 0_usize);
         for Part { odds, .. } in self.parts.iter().filter(|part| !part.odds.is_empty()) {
@@ -103,6 +125,7 @@ impl<'a> Mixer<'a> {
         (rows > 0 && span / 4 <= rows).then(|| (low, span + 1))
     }
 
+    /// The moments of the whole are the sum of those of the parts, each times its chance.
     fn tail(&self) -> Result<Tail> {
         if self.parts.iter().all(|part| part.odds.tail.is_none()) {
             return Ok(Tail::None);

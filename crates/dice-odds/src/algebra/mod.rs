@@ -20,25 +20,32 @@ pub(crate) use power::sorted_rolls;
 use crate::budget::{Budget, LOOKUP, cost, size};
 use crate::weights::{Table, big, row};
 
-/// A weight for each value, over one total. The weights may sum to less than the total: because
-/// some are unresolved, or because this is one part of a distribution.
+/// A weight for each value, over one total: `2d6` has the weights 1, 2, … 6, … 2, 1 over 36.
+///
+/// The weights may sum to less than the total. Either some are unresolved, as with the longest
+/// chains of `d6x`, or this is a *part* of a distribution, such as the faces 1 to 5 of a d6, still
+/// over 6.
 #[derive(Clone, Debug)]
 pub(crate) struct Odds {
     values: Values,
+    /// A row for each of the values.
     pub table: Table,
     pub total: UBig,
     pub tail: Tail,
 }
 
+/// The value that each row of the table stands for.
 #[derive(Clone, Debug)]
 enum Values {
-    /// Whole numbers upward from this one. Any but the first and last may have no weight.
+    /// Whole numbers upward from this one. Any but the first and last may have no weight, as the
+    /// odd numbers of `2*d6` have none.
     Run(i64),
     /// Ascending, and each with some weight.
     Listed(Vec<Value>),
 }
 
 impl Odds {
+    /// The odds of a constant.
     pub fn certain(value: Value) -> Self {
         let values = value.as_i64().map_or_else(|| Values::Listed(vec![value]), Values::Run);
         Self { values, table: Table::one(), total: UBig::ONE, tail: Tail::None }
@@ -49,13 +56,14 @@ impl Odds {
         Self { values: Values::Run(0), table: Table::empty(1), total: UBig::ONE, tail: Tail::None }
     }
 
+    /// One die whose faces are the `sides` whole numbers from `low` up.
     pub fn uniform(budget: &Budget, low: i64, sides: u64) -> Result<Self> {
         let mut table = Table::zeros(budget, size(sides), 1)?;
         table.words_mut().fill(1);
         Ok(Self::run(low, table, sides.into()))
     }
 
-    /// The weights of the whole numbers from `low` up.
+    /// The weights of the whole numbers from `low` up. Rows of 0 at either end are dropped.
     #[inline]
     pub fn run(mut low: i64, mut table: Table, total: UBig) -> Self {
         let has_weight = |at: &usize| !row::is_zero(table.row(*at));
@@ -73,12 +81,14 @@ impl Odds {
         Self { tail, ..self }
     }
 
-    /// The same weights over another total, which is no less than their sum.
+    /// The same weights over another total, which is no less than their sum. A part within its own
+    /// [`mass`](Self::mass) is the odds given that case: the faces 2 to 6 of a d6, over 5.
     pub fn within(self, total: UBig) -> Self {
         let tail = self.tail.unknown();
         Self { total, tail, ..self }
     }
 
+    /// The number of rows, including any that have no weight.
     #[inline]
     pub fn len(&self) -> usize {
         self.table.len()
@@ -88,6 +98,7 @@ impl Odds {
         self.len() == 0
     }
 
+    /// The value that a row stands for.
     #[inline]
     pub fn value(&self, at: usize) -> Value {
         match &self.values {
@@ -119,7 +130,8 @@ impl Odds {
         (self.len() == 1 && self.tail.is_none()).then(|| self.value(0))
     }
 
-    /// The first and last value, if all are numbers, which sort first.
+    /// The first and last value, if all are numbers. Numbers sort before other values, so if the
+    /// last is one, all are.
     pub fn ends(&self) -> Option<(Number, Number)> {
         let last = self.value(self.len().checked_sub(1)?).as_number()?;
         Some((self.value(0).as_number()?, last))
@@ -144,7 +156,8 @@ impl Odds {
         }
     }
 
-    /// The first value, if these are the odds of a die that is numbered in steps of 1.
+    /// The lowest face, if these are the odds of one fair die numbered in steps of 1, as `d6 + 2`
+    /// is.
     #[inline]
     pub fn uniform_from(&self) -> Option<i64> {
         let Values::Run(low) = self.values else { return None };
@@ -161,6 +174,7 @@ impl Odds {
         200 + values + cost([self.len() + 1, self.table.width(), 8])
     }
 
+    /// A clone that is paid for from the budget.
     pub fn copy(&self, budget: &Budget) -> Result<Self> {
         let lease = budget.lease(self.bytes())?;
         budget.spend(self.bytes() / 4)?;
@@ -203,16 +217,19 @@ impl Odds {
         budget: &Budget,
         mut test: impl FnMut(&Value) -> Result<bool>,
     ) -> Result<[Self; 2]> {
-        let mut rows = [Vec::new(), Vec::new()];
+        let (mut passed, mut failed) = (Vec::new(), Vec::new());
+        // An 8-byte index for each row, in vectors that may have doubled.
         let _room = budget.lease(cost([self.len(), 16]))?;
         for at in self.present() {
-            rows[usize::from(!test(&self.value(at))?)].push(at);
+            let rows = if test(&self.value(at))? { &mut passed } else { &mut failed };
+            rows.push(at);
         }
-        let [passed, failed] = rows
+        let [passed, failed] = [passed, failed]
             .map(|rows| self.select(budget, rows).map(|part| part.with_tail(self.tail.unknown())));
         Ok([passed?, failed?])
     }
 
+    /// Applies a function to each value, and adds up the weights of equal results.
     pub fn map(&self, budget: &Budget, mut f: impl FnMut(Value) -> Result<Value>) -> Result<Self> {
         let mut mapped = Collector::new(budget, self.total.clone());
         for (value, ways) in self.entries() {
@@ -221,13 +238,15 @@ impl Odds {
         mapped.finish(self.tail.unknown())
     }
 
-    /// Applies a function to each pair of values.
+    /// Applies a function to each pair of values. This works for any operation, at the price of a
+    /// lookup for each pair, so sums, products and comparisons have faster methods of their own.
     pub fn combine(
         &self,
         budget: &Budget,
         other: &Self,
         f: impl Fn(&Value, &Value) -> Result<Value>,
     ) -> Result<Self> {
+        // Two constants, as in `7 / 2`, need no collector.
         if let Some((a, b)) =
             self.only().zip(other.only()).filter(|_| self.total.is_one() && other.total.is_one())
         {
@@ -237,6 +256,7 @@ impl Odds {
         }
         let mut combined = Collector::new(budget, big::product(budget, &self.total, &other.total)?);
         budget.afford(cost([self.present().count(), other.present().count(), LOOKUP as usize]))?;
+        // An entry of `theirs` is a 24-byte value and a 16-byte slice.
         let _room = budget.lease(cost([other.len(), 40]))?;
         let theirs: Vec<_> = other.entries().collect();
         for (a, a_ways) in self.entries() {
@@ -245,9 +265,11 @@ impl Odds {
         combined.finish(self.tail.either(&other.tail))
     }
 
+    /// The odds of minus the value.
     pub fn negated(mut self, budget: &Budget) -> Result<Self> {
         let tail = self.tail.then(Moments::negated);
         match (&self.values, self.whole_ends()) {
+            // `i64::MIN` has no negative, so it is left to the other arm to report the overflow.
             (Values::Run(_), Some((low, high))) if low != i64::MIN => {
                 budget.spend(cost([self.len(), self.table.width()]))?;
                 self.table.reverse();
@@ -268,7 +290,8 @@ pub(crate) fn footprint(value: &Value) -> u64 {
     if value.as_number().is_some() { 24 } else { 24 + 2 * bulk(value) }
 }
 
-/// The first of the whole numbers from `low` to `high`, and how many there are.
+/// The first of the whole numbers from `low` to `high`, and how many there are. Fails if working
+/// out either end overflowed.
 #[inline]
 fn span(low: Result<Number>, high: Result<Number>) -> Result<(i64, usize)> {
     let (low, high) = (low?.numerator(), high?.numerator());

@@ -1,4 +1,8 @@
 //! The mean and variance of a roll without a top, carried along exactly beside its listed weights.
+//!
+//! `d6x` has no end of values, so only the likeliest are listed, and a mean taken from those would
+//! fall short of the true 21/5. But the moments of one such die have a closed form, and those of a
+//! sum, a product or a mixture follow from the moments of its parts.
 
 use std::collections::BTreeMap;
 
@@ -13,14 +17,16 @@ use crate::weights::{big, row};
 /// What is known of the weight that is not listed.
 #[derive(Clone, Debug)]
 pub(crate) enum Tail {
-    /// There is none.
+    /// Everything is listed, as for `3d6`.
     None,
-    /// The moments of the whole, listed or not.
+    /// Some weight is not listed, but these are the moments of the whole, as for `d6x + 2`.
     Known(Box<Moments>),
+    /// Some weight is not listed, and the moments are lost, as for `max(d6x, d8x)`.
     Unknown,
 }
 
-/// Σp, Σpx and Σpx².
+/// Σp, Σpx and Σpx², over the values x and their chances p. Σp is 1 for a whole distribution, and
+/// less for a part of one.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Moments([RBig; 3]);
 
@@ -36,11 +42,13 @@ impl Tail {
         self.either(self)
     }
 
+    /// The tail after a step on two values that moments cannot follow.
     #[inline]
     pub fn either(&self, other: &Self) -> Self {
         if self.is_none() && other.is_none() { Self::None } else { Self::Unknown }
     }
 
+    /// The tail after a step that moments can follow.
     #[inline]
     pub fn then(&self, step: impl FnOnce(&Moments) -> Moments) -> Self {
         match self {
@@ -57,6 +65,7 @@ impl From<Moments> for Tail {
 }
 
 impl Moments {
+    /// The moments of a whole distribution.
     pub fn new(mean: RBig, variance: RBig) -> Self {
         let square = variance + mean.sqr();
         Self([RBig::ONE, mean, square])
@@ -70,11 +79,13 @@ impl Moments {
         &self.0[2] / &self.0[0] - self.mean().sqr()
     }
 
+    /// Of minus the value.
     pub fn negated(&self) -> Self {
         let [mass, first, second] = self.0.clone();
         Self([mass, -first, second])
     }
 
+    /// Of a case that has the chance `ways` in `of`.
     pub fn scaled(&self, ways: &UBig, of: &UBig) -> Self {
         let chance = RBig::from_parts(ways.clone().into(), of.clone());
         Self(self.0.each_ref().map(|moment| moment * &chance))
@@ -85,7 +96,7 @@ impl Moments {
         Self([0, 1, 2].map(|power| &self.0[power] + &other.0[power]))
     }
 
-    /// Of the sum of two independent values.
+    /// Of the sum of two independent values, by expanding (x + y)⁰, (x + y)¹ and (x + y)².
     pub fn plus(&self, other: &Self) -> Self {
         let ([a0, a1, a2], [b0, b1, b2]) = (&self.0, &other.0);
         Self([a0 * b0, a1 * b0 + a0 * b1, a2 * b0 + a1 * b1 * RBig::from(2) + a0 * b2])
@@ -96,13 +107,20 @@ impl Moments {
         Self([0, 1, 2].map(|power| &self.0[power] * &other.0[power]))
     }
 
-    /// Of the sum of so many independent values, by the law of total variance.
+    /// Of the sum of a rolled number N of independent values X, as in `(d4)d6`. By the law of total
+    /// variance, that has the variance E(N)·Var(X) + Var(N)·E(X)².
     pub fn summed(&self, count: &Self) -> Self {
         let variance = count.mean() * self.variance() + count.variance() * self.mean().sqr();
         Self::new(count.mean() * self.mean(), variance)
     }
 
-    /// Of the X that is `self`, or else `up` + X, or else `down` − X, where all three are parts.
+    /// Of a die X that explodes without end. Its faces are in three parts: those of `self` stop,
+    /// those of `up` add another X, and those of `down` subtract one. For `d6x` they are 1 to 5, 6,
+    /// and none.
+    ///
+    /// With sₖ, uₖ and dₖ for the parts' Σpxᵏ, this solves
+    /// - E(X) = s₁ + (u₁ + u₀·E(X)) + (d₁ − d₀·E(X))
+    /// - E(X²) = s₂ + (u₂ + 2u₁·E(X) + u₀·E(X²)) + (d₂ − 2d₁·E(X) + d₀·E(X²))
     pub fn recurring(&self, up: &Self, down: &Self) -> Self {
         let ([_, s1, s2], [u0, u1, u2], [d0, d1, d2]) = (&self.0, &up.0, &down.0);
         let first = (s1 + u1 + d1) / (RBig::ONE - u0 + d0);
@@ -110,7 +128,7 @@ impl Moments {
         Self([RBig::ONE, first, second])
     }
 
-    /// The work of one step on moments of this size.
+    /// The work of one step on moments of this size, most of which is in reducing fractions.
     pub fn cost(&self) -> u64 {
         self.0.iter().map(|moment| 4 * big::gcd_cost(big::width(moment.denominator()))).sum()
     }
@@ -133,20 +151,26 @@ impl Odds {
     /// The moments of the weights that are listed, if the values are numbers.
     pub fn listed_moments(&self) -> Option<Moments> {
         if let Values::Run(low) = self.values {
-            // Running sums of running sums give Σw, Σw·i and Σw·i(i−1)/2 with additions alone.
-            let [mut a, mut b, mut c] = [(); 3].map(|()| vec![0; self.table.width() + 2]);
+            // With w the weight in row i, running sums of running sums give Σw, Σw·i and
+            // Σw·i(i−1)/2 with additions alone. Two more words hold the factor of up to i².
+            let [mut mass, mut by_index, mut by_pairs] =
+                [(); 3].map(|()| vec![0; self.table.width() + 2]);
             for weight in self.table.rows().rev() {
-                row::add(&mut c, &b);
-                row::add(&mut b, &a);
-                row::add(&mut a, weight);
+                row::add(&mut by_pairs, &by_index);
+                row::add(&mut by_index, &mass);
+                row::add(&mut mass, weight);
             }
-            let [a, b, c] = [a, b, c].map(|sum| IBig::from(big::from_words(&sum)));
-            let first = &a * low + &b;
-            let second = c * 2 + &b + (b + &first) * low;
+            let [mass, by_index, by_pairs] =
+                [mass, by_index, by_pairs].map(|sum| IBig::from(big::from_words(&sum)));
+            // The value is x = low + i, so x² = i(i−1) + i + (i + x)·low.
+            let first = &mass * low + &by_index;
+            let second = by_pairs * 2 + &by_index + (by_index + &first) * low;
             return Some(Moments(
-                [a, first, second].map(|sum| RBig::from_parts(sum, self.total.clone())),
+                [mass, first, second].map(|sum| RBig::from_parts(sum, self.total.clone())),
             ));
         }
+        // Adding fractions takes a gcd each time, so values that share a denominator are first
+        // summed as whole numbers. `exact(d100 / 2)` then has only two sets of fractions to add.
         let mut by_denominator = BTreeMap::<u64, [IBig; 3]>::new();
         for (value, ways) in self.entries() {
             let number = value.as_number()?;
@@ -156,13 +180,15 @@ impl Odds {
                 term *= number.numerator();
             }
         }
-        // Adding in pairs keeps most of the denominators short.
         let part = |(denominator, sums): (u64, [IBig; 3])| {
             Moments([0, 1, 2].map(|power| {
                 RBig::from_parts(sums[power].clone(), UBig::from(denominator).pow(power))
             }))
         };
         let mut parts: Vec<_> = by_denominator.into_iter().map(part).collect();
+        // `exact(1 / d1000)` has a thousand denominators. A running sum would carry their huge
+        // common multiple through most additions, whereas adding in pairs meets it only in the last
+        // few.
         while parts.len() > 1 {
             let both =
                 |pair: &[Moments]| pair[1..].iter().fold(pair[0].clone(), |a, b| a.beside(b));

@@ -15,7 +15,7 @@ impl Odds {
     /// the product of their totals.
     pub fn orderings(&self, budget: &Budget, other: &Self) -> Result<[UBig; 3]> {
         let [mut less, mut equal, mut greater] = [UBig::ZERO; 3];
-        self.pass(budget, other, End::High, |_, [ours, theirs], [our_past, their_past]| {
+        self.sweep(budget, other, End::High, |_, [ours, theirs], [our_past, their_past]| {
             less += theirs * our_past;
             equal += ours * theirs;
             greater += ours * their_past;
@@ -24,6 +24,7 @@ impl Odds {
         Ok([less, equal, greater])
     }
 
+    /// The odds of a comparison such as `d20 > d12`, which is 1 if it holds and 0 if not.
     pub fn compared(&self, budget: &Budget, comparison: Comparison, other: &Self) -> Result<Self> {
         if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
             self.demand_numbers().and(other.demand_numbers())?;
@@ -43,22 +44,26 @@ impl Odds {
     pub fn extreme(&self, budget: &Budget, end: End, other: &Self) -> Result<Self> {
         self.demand_numbers().and(other.demand_numbers())?;
         let mut best = Collector::new(budget, big::product(budget, &self.total, &other.total)?);
-        self.pass(budget, other, end, |value, [ours, theirs], [our_past, their_past]| {
+        self.sweep(budget, other, end, |value, [ours, theirs], [our_past, their_past]| {
+            // A value wins if we roll it and they do no better, or they roll it and we do worse.
             best.add(value, &big::words(&(ours * (their_past + theirs) + theirs * our_past)), &[1])
         })?;
         best.finish(self.tail.either(&other.tail))
     }
 
-    /// Visits each value of either, toward an end, with the weight that each gives it and the
-    /// weight of the values that each has passed.
-    fn pass(
+    /// Visits each value that either side has, in order toward an end. `visit` is given the value,
+    /// its weight on each side, and each side's weight of the values that came before it.
+    ///
+    /// Going up through `d4` and `d6`, the value 5 has the weights `[0, 1]`, with `[4, 4]` before
+    /// it.
+    fn sweep(
         &self,
         budget: &Budget,
         other: &Self,
         toward: End,
         mut visit: impl FnMut(Value, &[UBig; 2], &[UBig; 2]) -> Result<()>,
     ) -> Result<()> {
-        let each = 3 * big::product_cost(self.table.width(), other.table.width()) + 100;
+        let work_per_value = 3 * big::product_cost(self.table.width(), other.table.width()) + 100;
         let mut sides = [self, other].map(|odds| {
             let row = move |at| if toward == End::High { at } else { odds.len() - 1 - at };
             (0..odds.len()).map(move |at| (odds.value(row(at)), odds.table.row(row(at)))).peekable()
@@ -75,7 +80,7 @@ impl Odds {
                 side.next_if(|(value, _)| *value == next)
                     .map_or(UBig::ZERO, |(_, ways)| big::from_words(ways))
             });
-            budget.spend(each)?;
+            budget.spend(work_per_value)?;
             visit(next, &here, &past)?;
             past.iter_mut().zip(here).for_each(|(past, here)| *past += here);
         }

@@ -1,4 +1,7 @@
 //! The sum of many like values, which is a power of a polynomial.
+//!
+//! Write a d4 as x + x² + x³ + x⁴. The ways to roll 7 on `3d4` are the coefficient of x⁷ in its
+//! cube.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -7,18 +10,24 @@ use dice_core::internals::rules::Amount;
 use dice_core::{Number, Result, Value};
 
 use super::{Moments, Odds, Tail, Values, span};
-use crate::budget::{Budget, cost, size};
+use crate::budget::{Budget, LOOKUP, cost, size};
 use crate::weights::{Table, big, by_width, row};
 
 impl Odds {
-    /// The sum of `count` dice numbered from `low`. With a(m) the ways to roll m above the least,
+    /// The sum of `count` dice numbered from `low`. With N dice of S sides, and a(m) the ways to
+    /// roll m above the least,
+    ///
     /// m·a(m) = (m−1+N)·a(m−1) + (m−S−NS)·a(m−S) + (N(S−1)+S+1−m)·a(m−S−1).
+    ///
+    /// That comes of differentiating Σa(m)·xᵐ = ((1−xˢ)/(1−x))ᴺ and comparing coefficients. It
+    /// takes three terms for each row, however many sides the dice have.
     pub fn dice(budget: &Budget, count: u64, low: i64, sides: u64) -> Result<Self> {
         if count == 1 {
             return Self::uniform(budget, low, sides);
         }
         let (least, len) = multiple_span(count, (low, low + (sides - 1) as i64))?;
         let (mut table, total) = room_for_power(budget, &sides.into(), count, len, 0)?;
+        // The odds are symmetric, so only the lower half is worked out, and then mirrored.
         let (half, s) = (len.div_ceil(2), size(sides));
         budget.afford(cost([half, table.width(), 5]))?;
         table.words_mut()[0] = 1;
@@ -30,7 +39,10 @@ impl Odds {
                 for m in 1..half {
                     let (done, rest) = words.split_at_mut(m * width);
                     let back = |rows: usize| &done[(m - rows) * width..][..width];
-                    // The weights rise, each by a factor that fits a word, and m fits another.
+                    // The early weights of `1000d6` fill few of their row's words, so the rest are
+                    // skipped. a(m) is at most N·a(m−1), which takes one word more, and m·a(m)
+                    // takes another. Rows of up to 4 words keep the constant width that `by_width`
+                    // gave them.
                     let used =
                         if width > 4 { width.min(row::trimmed(back(1)).len() + 2) } else { width };
                     budget.spend(5 * used as u64 + 10)?;
@@ -64,18 +76,25 @@ impl Odds {
         let tail = self.tail.then(|one| one.summed(&Moments::new(count.into(), RBig::ZERO)));
         let faces = self.present().count();
         let dense = self.whole_ends().map(|ends| multiple_span(count, ends)).transpose()?;
-        let odds = match dense.filter(|(_, len)| *len as u64 / 16 <= sorted_rolls(count, faces)) {
-            // The recurrence visits every face for each row, and a product of long ones need not.
+        // A row for every whole number is wasted if few of them can be rolled: `3d[1,10,1000]`
+        // spans 2,998 numbers and reaches 10. There are never more sums than sorted rolls.
+        let dense = dense.filter(|(_, len)| *len as u64 / 16 <= sorted_rolls(count, faces));
+        let odds = match dense {
+            // The recurrence needs each face's weight to fit a word. It also visits every face for
+            // each row, so with very many faces a few products of long integers are less work.
             Some((least, len))
                 if faces < 1000 && self.entries().all(|(_, ways)| ways.len() == 1) =>
             {
                 self.by_recurrence(budget, count, least, len)?
             }
             Some(_) => self.by_squaring(budget, count)?,
+            // One face, as in `1000d[0.5]`, has one sum, which doubling reaches in the fewest
+            // steps.
             None if faces <= 1 => self.by_squaring(budget, count)?,
             None => {
-                // Each sum has at least one more value than the last.
-                budget.afford(cost([size(count), size(count), 40]))?;
+                // Scattered values are added one die at a time. Each die gives at least one more
+                // sum than the last, and has at least two faces, so that takes some count² lookups.
+                budget.afford(cost([size(count), size(count), LOOKUP as usize]))?;
                 (1..count).try_fold(self.copy(budget)?, |sum, _| sum.plus(budget, self))?
             }
         };
@@ -83,34 +102,55 @@ impl Odds {
     }
 
     /// The sum of a rolled number of values with these odds, by Horner's rule.
+    ///
+    /// With D for the polynomial of one die and wₙ for the weight of the count n, `(d3)d6` is
+    ///
+    /// w₁·D + w₂·D² + w₃·D³ = ((w₃·D + w₂)·D + w₁)·D.
+    ///
+    /// Multiplying by D adds a die, and adding wₙ gives that weight to the value 0. So each count
+    /// costs one more die, and not a power of its own.
     pub fn repeated_by(&self, budget: &Budget, counts: &Self) -> Result<Self> {
         let tail = self.joint_tail(budget, counts, Moments::summed)?;
         let amount = |count: &Value| Amount::Dice.of(count.try_into()?);
-        if let Some(step) = self.only().and_then(|value| value.as_number()) {
+        // `(d20)d1` has one value for each count, so the counts need only be multiplied by the
+        // face.
+        if let Some(face) = self.only().and_then(|value| value.as_number()) {
             let multiple =
-                |count| step.checked_mul((amount(&count)? as i64).into()).map(Value::from);
+                |count| face.checked_mul((amount(&count)? as i64).into()).map(Value::from);
             return Ok(counts.map(budget, multiple)?.with_tail(tail));
         }
-        let mut rows = counts.entries().rev();
-        let Some((most, ways)) = rows.next() else { return Ok(Self::nothing().with_tail(tail)) };
-        let mut reached = amount(&most)?;
-        let steps =
-            [counts.len() / 4, size(reached), self.len(), big::power_width(&self.total, reached)];
+        let mut descending = counts.entries().rev();
+        let Some((most, ways)) = descending.next() else {
+            return Ok(Self::nothing().with_tail(tail));
+        };
+        let mut dice_left = amount(&most)?;
+        // Each count takes a pass over the sum, which grows to `dice_left * self.len()` rows. The
+        // rows grow in number and in width together, so the 4 allows for the earlier, smaller
+        // passes.
+        let steps = [
+            counts.len() / 4,
+            size(dice_left),
+            self.len(),
+            big::power_width(&self.total, dice_left),
+        ];
         budget.afford(cost(steps))?;
 
+        // The moments of the result are known already, so the steps need not carry any.
         let one = self.copy(budget)?.with_tail(self.tail.unknown());
-        let rise = |sum: Self, by: u64| match by {
+        let add_dice = |sum: Self, dice: u64| match dice {
             1 => sum.plus(budget, &one),
-            _ => sum.plus(budget, &one.repeated(budget, by)?),
+            _ => sum.plus(budget, &one.repeated(budget, dice)?),
         };
         let mut sum = Self::zero(budget, &big::from_words(ways), counts.total.clone())?;
-        for (count, ways) in rows {
+        for (count, ways) in descending {
             let count = amount(&count)?;
-            sum = rise(sum, std::mem::replace(&mut reached, count) - count)?;
+            sum = add_dice(sum, dice_left - count)?;
+            dice_left = count;
+            // Each die has multiplied the total, so the count's weight is scaled to match.
             let ways = &sum.total / &counts.total * big::from_words(ways);
             sum = sum.with_zero(budget, &ways)?;
         }
-        Ok(rise(sum, reached)?.with_tail(tail))
+        Ok(add_dice(sum, dice_left)?.with_tail(tail))
     }
 
     /// A part whose one value is 0.
@@ -122,6 +162,8 @@ impl Odds {
 
     /// Adds some weight to the value 0.
     fn with_zero(mut self, budget: &Budget, ways: &UBig) -> Result<Self> {
+        // After a d6 is added the run starts at 1, and can be stretched down to 0 in place. One
+        // that starts far above 0 would gain many empty rows, so the mixer chooses its form.
         if let (Values::Run(low @ 0..=64), false) = (&self.values, self.is_empty()) {
             self.table.prepend(budget, *low as usize)?;
             row::add(self.table.row_mut(0), &big::words(ways));
@@ -131,37 +173,42 @@ impl Odds {
         Self::zero(budget, ways, self.total.clone())?.beside(budget, self)
     }
 
-    /// k·q₀·rₖ = Σᵢ (i(N+1)−k)·qᵢ·rₖ₋ᵢ, which follows from q·r′ = N·q′·r (J. C. P. Miller).
+    /// The power r = qᴺ by J. C. P. Miller's recurrence, for dice such as `d[1,1,2,5]`. With qᵢ and
+    /// rₖ the weights at i and k above the least face and the least sum, q·r′ = N·q′·r gives
+    ///
+    /// k·q₀·rₖ = Σᵢ (i(N+1)−k)·qᵢ·rₖ₋ᵢ, for i from 1 to k.
     fn by_recurrence(&self, budget: &Budget, count: u64, least: i64, len: usize) -> Result<Self> {
         let faces: Vec<_> = self.offsets().map(|(at, ways)| (at, ways[0])).collect();
-        let (first, faces) = (faces[0].1, &faces[1..]);
+        let (lowest_ways, faces) = (faces[0].1, &faces[1..]);
         let (mut table, total) =
-            room_for_power(budget, &self.total, count, len, first.ilog2() as usize + 1)?;
-        let each = cost([table.width() + 3, faces.len() + 3]);
-        budget.afford(each.saturating_mul(len as u64))?;
-        table.set(0, &big::power(budget, &first.into(), count)?);
+            room_for_power(budget, &self.total, count, len, lowest_ways.ilog2() as usize + 1)?;
+        let work_per_row = cost([table.width() + 3, faces.len() + 3]);
+        budget.afford(work_per_row.saturating_mul(len as u64))?;
+        table.set(0, &big::power(budget, &lowest_ways.into(), count)?);
         by_width(
             table.width(),
             #[inline(always)]
             |width| -> Result<()> {
                 for k in 1..len {
-                    budget.spend(each)?;
+                    budget.spend(work_per_row)?;
                     let (done, rest) = table.words_mut().split_at_mut(k * width);
                     let next = &mut rest[..width];
                     for &(i, ways) in faces.iter().take_while(|(i, _)| *i <= k) {
-                        let (rise, earlier) =
-                            (i as u64 * (count + 1), &done[(k - i) * width..][..width]);
-                        let factor = u128::from(rise.abs_diff(k as u64)) * u128::from(ways);
-                        match (rise > k as u64, [factor as u64, (factor >> 64) as u64]) {
+                        let earlier = &done[(k - i) * width..][..width];
+                        // The term is positive while k is below this, and negative above it.
+                        let turning_point = i as u64 * (count + 1);
+                        let factor =
+                            u128::from(turning_point.abs_diff(k as u64)) * u128::from(ways);
+                        match (turning_point > k as u64, [factor as u64, (factor >> 64) as u64]) {
                             (true, [low, 0]) => row::add_multiple(next, earlier, low),
                             (false, [low, 0]) => row::subtract_multiple(next, earlier, low),
                             (true, factor) => row::add_product(next, earlier, &factor),
                             (false, factor) => row::subtract_product(next, earlier, &factor),
                         }
                     }
-                    match first.checked_mul(k as u64) {
+                    match lowest_ways.checked_mul(k as u64) {
                         Some(divisor) => row::divide_exactly(next, divisor),
-                        None => [first, k as u64]
+                        None => [lowest_ways, k as u64]
                             .into_iter()
                             .for_each(|by| row::divide_exactly(next, by)),
                     }
@@ -172,7 +219,10 @@ impl Odds {
         Ok(Self::run(least, table, total))
     }
 
+    /// The power by doubling, along the bits of `count`: 13 dice are reached by way of 3 and 6.
     fn by_squaring(&self, budget: &Budget, count: u64) -> Result<Self> {
+        // Each die adds at least `len - 1` rows. Even a single row needs the room of 8 while it is
+        // multiplied, as in `big::power`.
         let rows = size(count).saturating_mul(self.len().saturating_sub(1)).max(8);
         budget.lease(cost([rows, big::power_width(&self.total, count), 8]))?;
         let one = self.copy(budget)?.with_tail(Tail::Unknown);
@@ -183,31 +233,36 @@ impl Odds {
     }
 }
 
-/// How many ways there are to show `faces` faces on `count` dice, leaving order aside.
+/// How many ways there are to show `faces` faces on `count` dice, leaving order aside: 56 for
+/// `3d6`. By stars and bars that is C(count + faces − 1, count). It is only as exact as a float,
+/// and stops at `u64::MAX`.
 pub(crate) fn sorted_rolls(count: u64, faces: usize) -> u64 {
     let bars = faces.saturating_sub(1) as u64;
+    // 64 factors already pass `u64::MAX`, so more would change nothing.
     let (few, many) = (count.min(bars).min(64), count.max(bars));
     (1..=few).fold(1.0, |ways, k| ways * (many as f64 + k as f64) / k as f64) as u64
 }
 
+/// The least sum of `count` values from `low` to `high`, and the rows from there to the greatest.
 #[inline]
 fn multiple_span(count: u64, (low, high): (i64, i64)) -> Result<(i64, usize)> {
     let times = |end: i64| Number::from(end).checked_mul((count as i64).into());
     span(times(low), times(high))
 }
 
-/// A table for `len` weights of the total `base`^`count`, with room to multiply each by its index
-/// and by `spare` more bits.
+/// A table of `len` zeros, and the total `base`^`count`. A recurrence holds a multiple of each
+/// weight before it divides, so the rows have room for a factor of their index, and for
+/// `spare_bits` more.
 #[inline]
 fn room_for_power(
     budget: &Budget,
     base: &UBig,
     count: u64,
     len: usize,
-    spare: usize,
+    spare_bits: usize,
 ) -> Result<(Table, UBig)> {
     budget.lease(cost([len, big::power_width(base, count), 8]))?;
     let total = big::power(budget, base, count)?;
-    let bits = total.bit_len() + len.ilog2() as usize + 1 + spare;
+    let bits = total.bit_len() + len.ilog2() as usize + 1 + spare_bits;
     Ok((Table::zeros(budget, len, bits.div_ceil(64))?, total))
 }

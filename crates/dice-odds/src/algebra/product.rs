@@ -8,11 +8,14 @@ use crate::budget::{Budget, cost};
 use crate::weights::{Table, big, by_width, row};
 
 impl Odds {
+    /// The odds of this value times the other, or divided by it in one of the ways of [`Factor`].
     pub fn by(&self, budget: &Budget, operator: Factor, other: &Self) -> Result<Self> {
         let apply =
             |a: &Value, b: &Value| operator.apply(a.try_into()?, b.try_into()?).map(Value::from);
         let tail = match operator {
             Factor::Times => self.joint_tail(budget, other, Moments::times)?,
+            // `exact(d6x / 2)` is `d6x` times 1/2, so its moments follow. Those of `d6x / 2`, which
+            // rounds, do not.
             Factor::Over if !self.tail.is_none() => {
                 let inverse = other.map(budget, |divisor| apply(&1.into(), &divisor))?;
                 self.joint_tail(budget, &inverse, Moments::times)?
@@ -24,11 +27,15 @@ impl Odds {
         Ok(dense.map_or_else(|| self.combine(budget, other, apply), Ok)?.with_tail(tail))
     }
 
-    /// Declines unless the products are whole numbers that lie close together.
+    /// The product in a row for every whole number, which spares `d20 * d20` a lookup for each
+    /// pair. Declines unless the products are whole numbers that lie close together: those of
+    /// `d6 * 1000` would fill 6 rows of 5,001.
     fn dense_product(&self, budget: &Budget, other: &Self) -> Result<Option<Self>> {
         let Some(((a, b), (c, d))) = self.whole_ends().zip(other.whole_ends()) else {
             return Ok(None);
         };
+        // Either side may be negative, so any pair of ends may give the least or the greatest
+        // product.
         let corner = |x: i64, y: i64| Number::from(x).checked_mul(y.into());
         let mut corners = [corner(a, c)?, corner(a, d)?, corner(b, c)?, corner(b, d)?];
         corners.sort();
@@ -37,16 +44,19 @@ impl Odds {
             return Ok(None);
         }
         let total = big::product(budget, &self.total, &other.total)?;
-        // Rows that miss the processor's cache take longer than the arithmetic.
-        let reach = if len < 1 << 16 { 3 } else { 16 };
-        let each = cost([other.len(), self.table.width() * other.table.width() + reach]);
-        budget.afford(each.saturating_mul(self.len() as u64))?;
+        // The products land all over the table. Once that outgrows the processor's cache, reaching
+        // a row takes longer than the arithmetic.
+        let work_to_reach_row = if len < 1 << 16 { 3 } else { 16 };
+        let work_per_value =
+            cost([other.len(), self.table.width() * other.table.width() + work_to_reach_row]);
+        budget.afford(work_per_value.saturating_mul(self.len() as u64))?;
         let mut table = Table::zeros(budget, len, big::width(&total))?;
         let whole = |value: Value| value.as_i64().unwrap_or_default();
+        // An entry of `theirs` is an 8-byte number and a 16-byte slice.
         let _room = budget.lease(cost([other.len(), 24]))?;
         let theirs: Vec<_> = other.entries().map(|(value, ways)| (whole(value), ways)).collect();
         for (value, ways) in self.entries() {
-            budget.spend(each)?;
+            budget.spend(work_per_value)?;
             let value = whole(value);
             by_width(
                 table.width(),
@@ -56,6 +66,7 @@ impl Odds {
                     for &(factor, times) in &theirs {
                         let to = &mut words[(value * factor - low) as usize * width..][..width];
                         match (ways, times) {
+                            // The same sum, but with the lengths known, so that no loop is left.
                             (&[ways], &[times]) => row::add_multiple(to, &[ways], times),
                             _ => row::add_product(to, ways, times),
                         }

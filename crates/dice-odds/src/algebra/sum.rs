@@ -10,7 +10,7 @@ use crate::budget::{Budget, cost, size};
 use crate::weights::{Table, big, by_width, row};
 
 impl Odds {
-    /// Adds numbers, symbols, or tuples of answers part by part.
+    /// The odds of the sum. It adds numbers, symbols, or tuples of answers part by part.
     pub fn plus(mut self, budget: &Budget, other: &Self) -> Result<Self> {
         let tail = self.joint_tail(budget, other, Moments::plus)?;
         let (Some(ours), Some(theirs)) = (self.whole_ends(), other.whole_ends()) else {
@@ -18,10 +18,13 @@ impl Odds {
         };
         let end = |a: i64, b: i64| Number::from(a).checked_add(b.into());
         let (low, len) = span(end(ours.0, theirs.0), end(ours.1, theirs.1))?;
+        // Adding a constant, as in `3d6 + 2`, moves the run and leaves its weights as they are.
         if other.total.is_one() && matches!(self.values, Values::Run(_)) {
             (self.values, self.tail) = (Values::Run(low), tail);
             return Ok(self);
         }
+        // `d6 + 1000*d6` spans 5,006 numbers with only 36 pairs. A lookup for each pair is then
+        // less work than a row for each number.
         if len / 8 > self.len().saturating_mul(other.len()) {
             return Ok(self.combine(budget, other, add)?.with_tail(tail));
         }
@@ -29,12 +32,13 @@ impl Odds {
         let (long, short) = if self.len() < other.len() { (other, &self) } else { (&self, other) };
         let width = big::width(&total);
         let mut table = Table::zeros(budget, len, width)?;
+        // If either side is one plain die, as in `3d6 + d8`, there is nothing to multiply.
         match [(long, short), (short, long)]
             .into_iter()
             .find(|(_, die)| die.uniform_from().is_some())
         {
             Some((odds, die)) => {
-                slide(budget, &mut table, &*odds.dense(budget, width)?, die.len())?
+                add_uniform_die(budget, &mut table, &*odds.dense(budget, width)?, die.len())?
             }
             None => convolve(budget, &mut table, long, short)?,
         }
@@ -59,6 +63,8 @@ impl Odds {
     }
 }
 
+/// Adds two values. A pool that is asked several questions has a tuple of answers, and those add up
+/// part by part. Beside a tuple, a lone value is the 0 that a sum of no dice gives.
 fn add(a: &Value, b: &Value) -> Result<Value> {
     match (a, b) {
         (Value::Tuple(a), Value::Tuple(b)) => a.iter().zip(&**b).map(|(a, b)| add(a, b)).collect(),
@@ -67,8 +73,9 @@ fn add(a: &Value, b: &Value) -> Result<Value> {
     }
 }
 
-/// Adds a uniform die: each row is the sum of a window of `sides` rows.
-fn slide(budget: &Budget, sum: &mut Table, odds: &Table, sides: usize) -> Result<()> {
+/// Each row of the sum is that of a window of `sides` rows of `odds`. The next window gains one row
+/// and loses one, so a d100 takes no more work for each row than a d4.
+fn add_uniform_die(budget: &Budget, sum: &mut Table, odds: &Table, sides: usize) -> Result<()> {
     budget.spend(cost([sum.len(), sum.width(), 2]))?;
     let (len, source) = (sum.len(), odds.words());
     by_width(
@@ -81,8 +88,8 @@ fn slide(budget: &Budget, sum: &mut Table, odds: &Table, sides: usize) -> Result
                 let (before, rest) = words[(at - 1) * width..].split_at_mut(width);
                 let window = &mut rest[..width];
                 row::add(window, before);
-                if let Some(left) = at.checked_sub(sides) {
-                    row::subtract(window, &source[left * width..][..width]);
+                if let Some(leaving) = at.checked_sub(sides) {
+                    row::subtract(window, &source[leaving * width..][..width]);
                 }
             }
         },
@@ -90,7 +97,10 @@ fn slide(budget: &Budget, sum: &mut Table, odds: &Table, sides: usize) -> Result
     Ok(())
 }
 
-/// Multiplies row by row, pair by pair, or as two long integers, whichever is least work.
+/// Multiplies two polynomials in whichever of three ways is least work:
+/// - row by row, adding a shifted multiple of all of `long` for each value of `short`: `3d6 + 2d8`;
+/// - pair by pair, which costs more for each pair but skips the gaps in `long`: `20*d20 + 30*d20`;
+/// - at once, as two long integers, for which `dashu` has faster methods: `100d6 + 100d8`.
 fn convolve(budget: &Budget, sum: &mut Table, long: &Odds, short: &Odds) -> Result<()> {
     let width = sum.width();
     let [long_words, short_words] =
@@ -103,7 +113,9 @@ fn convolve(budget: &Budget, sum: &mut Table, long: &Odds, short: &Odds) -> Resu
     budget.afford(by_rows.min(by_pairs).min(at_once))?;
 
     if at_once < by_rows.min(by_pairs) {
-        // Kronecker substitution: a table is its polynomial's value at 2^(64·width).
+        // Kronecker substitution: read as one integer, a table is its polynomial's value at
+        // 2^(64·width). No weight of the sum overflows its row, so the product of two such integers
+        // is the table of the sum. The lease is for both factors, the product and scratch space.
         let _room = budget.lease(cost([sum.len(), width, 64]))?;
         budget.spend(at_once)?;
         let [a, b] = [long, short]

@@ -11,7 +11,9 @@ use crate::budget::{Budget, cost, size};
 
 /// `dashu`'s word, which is half of ours on 32-bit targets.
 trait Word: Clone {
+    /// From `dashu`'s words to ours.
     fn join(words: &[Self]) -> Cow<'_, [u64]>;
+    /// From our words to `dashu`'s.
     fn split(words: &[u64]) -> Cow<'_, [Self]>;
 }
 
@@ -38,11 +40,13 @@ impl Word for u32 {
     }
 }
 
+/// A number as a row, with no leading zeros.
 #[inline]
 pub(crate) fn words(number: &UBig) -> Cow<'_, [u64]> {
     Word::join(number.as_words())
 }
 
+/// The number that a row holds.
 #[inline]
 pub(crate) fn from_words(words: &[u64]) -> UBig {
     UBig::from_words(&Word::split(trimmed(words)))
@@ -55,24 +59,31 @@ pub(crate) fn width(total: &UBig) -> usize {
 }
 
 /// The work of multiplying numbers of so many words.
+///
+/// Long multiplication takes `short` steps for each word of the longer number. From a few dozen
+/// words on, `dashu` uses Karatsuba's method and then Toom's, which take roughly 6·√`short`. For
+/// the longest it uses a fast transform, whose cost for each word hardly grows.
 #[inline]
 pub(crate) fn product_cost(a: usize, b: usize) -> u64 {
     let (short, long) = (a.min(b), a.max(b));
-    10 + cost([long, if short < 32 { short } else { (6 * short.isqrt()).min(800) }])
+    let per_word = if short < 32 { short } else { (6 * short.isqrt()).min(800) };
+    10 + cost([long, per_word])
 }
 
+/// `a` × `b`, paid for from the budget.
 #[inline]
 pub(crate) fn product(budget: &Budget, a: &UBig, b: &UBig) -> Result<UBig> {
     budget.spend(product_cost(width(a), width(b)))?;
     Ok(a * b)
 }
 
-/// At least the words of a power, known before it is worked out.
+/// A lower bound on the words of `base`^`exponent`, by which to refuse it before working it out.
 #[inline]
 pub(crate) fn power_width(base: &UBig, exponent: u64) -> usize {
     size((base.bit_len().saturating_sub(1) as u64).saturating_mul(exponent) / 64) + 1
 }
 
+/// `base`^`exponent`, paid for from the budget.
 #[inline]
 pub(crate) fn power(budget: &Budget, base: &UBig, exponent: u64) -> Result<UBig> {
     let small = u64::try_from(base).ok().zip(u32::try_from(exponent).ok());
@@ -83,6 +94,7 @@ pub(crate) fn power(budget: &Budget, base: &UBig, exponent: u64) -> Result<UBig>
         return Ok(base.clone());
     }
     let width = power_width(base, exponent);
+    // Eight times the result's 8 bytes a word, as `width` is low and squaring needs scratch space.
     let _room = budget.lease(cost([width, 64]))?;
     budget.spend(product_cost(width, width))?;
     Ok(base.pow(size(exponent)))
@@ -96,6 +108,8 @@ pub(crate) fn gcd_cost(width: usize) -> u64 {
 /// The least common multiple.
 pub(crate) fn lcm(budget: &Budget, a: &UBig, b: &UBig) -> Result<UBig> {
     let (small, large) = if a < b { (a, b) } else { (b, a) };
+    // A division costs about twice the product of its divisor and its quotient. Often it is all
+    // that is needed: of the totals 6, 36 and 216 of `d6`, `2d6` and `3d6`, each divides the next.
     budget.spend(2 * product_cost(width(small), width(large) + 1 - width(small)))?;
     let rest = large % small;
     if rest.is_zero() {
@@ -105,8 +119,9 @@ pub(crate) fn lcm(budget: &Budget, a: &UBig, b: &UBig) -> Result<UBig> {
     product(budget, &(small / small.gcd(rest)), large)
 }
 
-/// A ratio as a float, however large its two parts are.
+/// A ratio as a float, even if its two parts are too large for floats, as the 6¹⁰⁰⁰ of `1000d6` is.
 pub(crate) fn ratio(top: &[u64], bottom: &[u64]) -> f64 {
+    // The top two words hold more bits than a float does. The words below them are only counted.
     let leading = |words: &[u64]| match *trimmed(words) {
         [] => (0.0, 0),
         [only] => (only as f64, 0),
@@ -114,9 +129,9 @@ pub(crate) fn ratio(top: &[u64], bottom: &[u64]) -> f64 {
             ((u128::from(high) << 64 | u128::from(low)) as f64, rest.len())
         }
     };
-    let ((top, above), (bottom, below)) = (leading(top), leading(bottom));
+    let ((top, top_skipped), (bottom, bottom_skipped)) = (leading(top), leading(bottom));
     const WORD: f64 = (1_u128 << 64) as f64;
-    let step = if above < below { 1.0 / WORD } else { WORD };
-    // Twenty steps take any such quotient to 0 or to infinity.
-    (0..above.abs_diff(below).min(20)).fold(top / bottom, |ratio, _| ratio * step)
+    let step = if top_skipped < bottom_skipped { 1.0 / WORD } else { WORD };
+    // Twenty steps are a factor of 2¹²⁸⁰, which takes any such quotient to 0 or to infinity.
+    (0..top_skipped.abs_diff(bottom_skipped).min(20)).fold(top / bottom, |ratio, _| ratio * step)
 }

@@ -15,16 +15,19 @@ use dice_core::Result;
 
 use crate::budget::{Budget, Lease, cost};
 
-/// Rows of `width` words, least significant first.
+/// One weight to a row. A row is `width` words, least significant first.
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     width: usize,
     len: usize,
     words: Vec<u64>,
+    /// The memory of the words, and of whatever the table's owner keeps beside them.
     pub lease: Lease,
 }
 
-/// Calls `run` with the width, compiled apart for the narrow ones so that their loops unroll.
+/// Calls `run` with the width, compiled apart for the narrow ones so that their loops unroll. Mark
+/// the closure `#[inline(always)]`, or the arms may share one copy in which the width is a
+/// variable.
 #[inline(always)]
 pub(crate) fn by_width<T>(width: usize, mut run: impl FnMut(usize) -> T) -> T {
     match width {
@@ -37,11 +40,14 @@ pub(crate) fn by_width<T>(width: usize, mut run: impl FnMut(usize) -> T) -> T {
 }
 
 impl Table {
+    /// `len` rows of 0, paid for from the budget.
     #[inline]
     pub fn zeros(budget: &Budget, len: usize, width: usize) -> Result<Self> {
         let lease = budget.lease(cost([len, width, 8]))?;
         budget.spend(20 + cost([len, width, 2]))?;
-        // An allocator's quick path for small blocks is often closed to zeroed ones.
+        // `vec![0; n]` asks the allocator for zeroed memory, which often bypasses its quick cache
+        // of small blocks. `black_box` stops the optimiser from fusing these two lines into that
+        // call.
         let mut words = Vec::with_capacity(std::hint::black_box(len * width));
         words.resize(len * width, 0);
         Ok(Self { width, len, words, lease })
@@ -52,20 +58,24 @@ impl Table {
         Self { width, len: 0, words: Vec::new(), lease: Lease::default() }
     }
 
+    /// A single row of 1.
     pub fn one() -> Self {
         Self { width: 1, len: 1, words: vec![1], lease: Lease::default() }
     }
 
+    /// The number of rows.
     #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// The words in each row.
     #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
 
+    /// All the rows, end to end.
     #[inline]
     pub fn words(&self) -> &[u64] {
         &self.words
@@ -91,6 +101,7 @@ impl Table {
         self.words.chunks_exact(self.width)
     }
 
+    /// Writes a weight, which must fit, into a row that is still 0.
     #[inline]
     pub fn set(&mut self, at: usize, weight: &UBig) {
         row::copy(self.row_mut(at), &big::words(weight));
@@ -120,8 +131,10 @@ impl Table {
         self.len = rows.len();
     }
 
+    /// Reverses the order of the rows.
     pub fn reverse(&mut self) {
         self.words.reverse();
+        // That also reversed the words within each row, so put them back.
         self.words.chunks_exact_mut(self.width).for_each(<[u64]>::reverse);
     }
 
@@ -139,7 +152,7 @@ impl Table {
         Ok(Cow::Owned(table))
     }
 
-    /// Adds rows of another table, times a factor, to the rows from `at` on.
+    /// Adds rows of another table, times a factor, to the rows from `at` on. Each sum must fit.
     #[inline(always)]
     pub fn add_scaled(&mut self, at: usize, from: &Self, rows: Range<usize>, factor: &[u64]) {
         let to = &mut self.words[at * self.width..];
@@ -157,7 +170,7 @@ impl Table {
         }
     }
 
-    /// The rows that are not 0, unless that is all of them.
+    /// The indices of the rows that are not 0, or `None` if no row is 0.
     #[inline]
     pub fn sparse_rows(&self) -> Option<Vec<usize>> {
         by_width(
@@ -181,6 +194,7 @@ impl Table {
 
     /// The sum of some rows.
     pub fn sum(&self, rows: impl IntoIterator<Item = usize>) -> UBig {
+        // One more word holds the carries of up to 2⁶⁴ rows.
         let mut sum = vec![0; self.width + 1];
         rows.into_iter().for_each(|at| row::add(&mut sum, self.row(at)));
         big::from_words(&sum)

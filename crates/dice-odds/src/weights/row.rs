@@ -1,5 +1,7 @@
-//! Arithmetic on one row of words. It wraps at the width of the row that is written, so a sum may
-//! pass through negative numbers on its way. The row that is read may be of any width.
+//! Arithmetic on one row: a whole number held as words, least significant first.
+//!
+//! It wraps at the width of the row that is written, so 3 − 5 + 4 comes to 2 though it is negative
+//! on the way, and only the final result has to fit. A row that is read may be of any width.
 
 /// The row without its leading zeros.
 #[inline]
@@ -12,12 +14,14 @@ pub(crate) fn is_zero(row: &[u64]) -> bool {
     row.iter().all(|&word| word == 0)
 }
 
+/// Copies the words that both rows have. Any further words of `to` are left as they were.
 #[inline(always)]
 pub(crate) fn copy(to: &mut [u64], from: &[u64]) {
     to.iter_mut().zip(from).for_each(|(to, from)| *to = *from);
 }
 
-/// Runs `step` over the words of both rows, and on through `to` while it leaves a carry.
+/// Runs `step` over the words of both rows, and on through `to` while it leaves a carry. It takes a
+/// word of `to`, a word of `from` and a carry, and gives the new word and the next carry.
 #[inline(always)]
 fn ripple(to: &mut [u64], from: &[u64], step: impl Fn(u64, u64, u64) -> (u64, u64)) {
     let (both, rest) = to.split_at_mut(from.len().min(to.len()));
@@ -33,21 +37,25 @@ fn ripple(to: &mut [u64], from: &[u64], step: impl Fn(u64, u64, u64) -> (u64, u6
     }
 }
 
+/// The low word and the high word.
 #[inline(always)]
 fn halves(wide: u128) -> (u64, u64) {
     (wide as u64, (wide >> 64) as u64)
 }
 
+/// `to += from`
 #[inline(always)]
 pub(crate) fn add(to: &mut [u64], from: &[u64]) {
     add_multiple(to, from, 1);
 }
 
+/// `to -= from`
 #[inline(always)]
 pub(crate) fn subtract(to: &mut [u64], from: &[u64]) {
     subtract_multiple(to, from, 1);
 }
 
+/// `to += from * factor`
 #[inline(always)]
 pub(crate) fn add_multiple(to: &mut [u64], from: &[u64], factor: u64) {
     ripple(to, from, |a, b, carry| {
@@ -55,6 +63,7 @@ pub(crate) fn add_multiple(to: &mut [u64], from: &[u64], factor: u64) {
     });
 }
 
+/// `to -= from * factor`
 #[inline(always)]
 pub(crate) fn subtract_multiple(to: &mut [u64], from: &[u64], factor: u64) {
     ripple(to, from, |a, b, borrow| {
@@ -65,6 +74,7 @@ pub(crate) fn subtract_multiple(to: &mut [u64], from: &[u64], factor: u64) {
     });
 }
 
+/// `to += from * factor`, for a factor of any width.
 #[inline(always)]
 pub(crate) fn add_product(to: &mut [u64], from: &[u64], factor: &[u64]) {
     for (shift, &word) in factor.iter().enumerate().take(to.len()) {
@@ -72,6 +82,7 @@ pub(crate) fn add_product(to: &mut [u64], from: &[u64], factor: &[u64]) {
     }
 }
 
+/// `to -= from * factor`, for a factor of any width.
 #[inline(always)]
 pub(crate) fn subtract_product(to: &mut [u64], from: &[u64], factor: &[u64]) {
     for (shift, &word) in factor.iter().enumerate().take(to.len()) {
@@ -79,6 +90,7 @@ pub(crate) fn subtract_product(to: &mut [u64], from: &[u64], factor: &[u64]) {
     }
 }
 
+/// `row *= factor`
 #[inline(always)]
 pub(crate) fn scale(row: &mut [u64], factor: u64) {
     let mut carry = 0;
@@ -88,17 +100,23 @@ pub(crate) fn scale(row: &mut [u64], factor: u64) {
 }
 
 /// Divides a multiple of `divisor` by it, with multiplications alone: Jebelean, "An Algorithm for
-/// Exact Division" (1993).
+/// Exact Division" (1993). Any other number gives nonsense.
+///
+/// An odd number has an inverse modulo 2⁶⁴, and the lowest word times that inverse is the lowest
+/// word of the quotient. Subtracting that word times the divisor leaves the same problem, one word
+/// shorter. The divisor's factors of 2 are shifted out on the way.
 #[inline(always)]
 pub(crate) fn divide_exactly(row: &mut [u64], divisor: u64) {
     let shift = divisor.trailing_zeros();
     let odd = divisor >> shift;
-    // Newton's method doubles the correct bits of the inverse modulo 2⁶⁴, starting from five.
+    // (3·odd) xor 2 is the inverse in its lowest 5 bits. Each step of Newton's method doubles the
+    // bits that are right, so four steps give all 64.
     let improve = |x: u64, _| x.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(x)));
     let inverse = (0..4).fold(odd.wrapping_mul(3) ^ 2, improve);
     let mut borrow = 0;
     for at in 0..row.len() {
         let next = row.get(at + 1).copied().unwrap_or(0);
+        // `% 64` changes nothing, but tells the compiler that the shift is less than a word.
         let shifted = ((u128::from(next) << 64 | u128::from(row[at])) >> (shift % 64)) as u64;
         let (word, borrowed) = shifted.overflowing_sub(borrow);
         row[at] = word.wrapping_mul(inverse);
@@ -106,6 +124,7 @@ pub(crate) fn divide_exactly(row: &mut [u64], divisor: u64) {
     }
 }
 
+/// Compares the numbers, whatever the widths of their rows.
 pub(crate) fn compare(a: &[u64], b: &[u64]) -> std::cmp::Ordering {
     let (a, b) = (trimmed(a), trimmed(b));
     a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev()))
