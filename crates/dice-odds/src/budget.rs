@@ -67,6 +67,12 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Refuses a job whose memory is known to be too much before any of it is done. Holds nothing.
+    #[inline]
+    pub fn check_room(&self, bytes: u64) -> Result<()> {
+        self.lease(bytes).map(drop)
+    }
+
     /// Counts memory for as long as the lease is kept.
     #[inline]
     pub fn lease(&self, bytes: u64) -> Result<Lease> {

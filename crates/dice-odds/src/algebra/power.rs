@@ -224,7 +224,7 @@ impl Odds {
         // Each die adds at least `len - 1` rows. Even a single row needs the room of 8 while it is
         // multiplied, as in `big::power`.
         let rows = size(count).saturating_mul(self.len().saturating_sub(1)).max(8);
-        budget.lease(cost([rows, big::power_width(&self.total, count), 8]))?;
+        budget.check_room(cost([rows, big::power_width(&self.total, count), 8]))?;
         let one = self.copy(budget)?.with_tail(Tail::Unknown);
         (0..count.ilog2()).rev().try_fold(one.copy(budget)?, |half, bit| {
             let even = half.copy(budget)?.plus(budget, &half)?;
@@ -261,7 +261,7 @@ fn room_for_power(
     len: usize,
     spare_bits: usize,
 ) -> Result<(Table, UBig)> {
-    budget.lease(cost([len, big::power_width(base, count), 8]))?;
+    budget.check_room(cost([len, big::power_width(base, count), 8]))?;
     let total = big::power(budget, base, count)?;
     let bits = total.bit_len() + len.ilog2() as usize + 1 + spare_bits;
     Ok((Table::zeros(budget, len, bits.div_ceil(64))?, total))
