@@ -129,3 +129,6 @@ pub(crate) fn compare(a: &[u64], b: &[u64]) -> std::cmp::Ordering {
     let (a, b) = (trimmed(a), trimmed(b));
     a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev()))
 }
+
+#[cfg(test)]
+mod tests;
