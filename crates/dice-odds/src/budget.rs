@@ -45,7 +45,7 @@ impl<'a> Budget<'a> {
     /// Starts from no work, or from that of earlier calls if the options share one limit.
     #[inline]
     pub fn new(options: &'a Options) -> Self {
-        let spent = options.pool().map_or(0, |pool| pool.load(Relaxed));
+        let spent = options.shared_work().map_or(0, |shared| shared.load(Relaxed));
         let next_poll =
             Cell::new((spent / WATCH_EVERY + 1).saturating_mul(WATCH_EVERY).min(options.work()));
         Self { options, spent: Cell::new(spent), next_poll, held: OnceCell::new() }
@@ -117,8 +117,8 @@ impl<'a> Budget<'a> {
 impl Drop for Budget<'_> {
     #[inline]
     fn drop(&mut self) {
-        if let Some(pool) = self.options.pool() {
-            pool.fetch_max(self.spent.get(), Relaxed);
+        if let Some(shared) = self.options.shared_work() {
+            shared.fetch_max(self.spent.get(), Relaxed);
         }
     }
 }
