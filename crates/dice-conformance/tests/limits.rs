@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use dice_core::format::{Compact, Markdown, Plain};
-use dice_core::{ErrorKind, Expr, Roller, ready};
+use dice_core::{ErrorKind, Expr, Limit, Roller, ready};
 use dice_notation::{Dialect, Options, parse};
 
 fn on_small_stack(test: impl FnOnce() + Send + 'static) {
@@ -96,6 +96,34 @@ fn a_built_expression_of_any_depth_is_safe() {
             assert!(deep == nested(100_000) && deep.to_string().len() > 100_000);
         }
     });
+}
+
+#[test]
+fn odds_deeper_than_the_planner_recurses_are_exact() {
+    on_small_stack(|| {
+        let nested = |first: Expr| (0..1000).fold(first, |inner, _| Expr::from(1) - inner);
+        let deep = Expr::from(ready::d4()).let_in("a", |a| Ok(nested(a.clone() * ready::d2()) + a));
+        let shallow = parse("let a = d4; a*d2 + a").unwrap();
+        assert_eq!(dice_odds::odds(&deep.unwrap()), dice_odds::odds(&shallow));
+        let error = dice_odds::odds(&nested(parse("1/(d2-1)").unwrap())).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Arithmetic);
+    });
+}
+
+#[test]
+fn a_part_that_is_shared_is_resolved_once() {
+    let doubled = (0..60).fold(Expr::from(ready::d2()), |half, _| half.clone().abs() + half.abs());
+    assert_eq!(doubled.bounds().max(), Some((1_i64 << 61).into()));
+    assert_eq!(Roller::seeded(1).total(&doubled).unwrap_err().limit(), Some(Limit::Draws));
+}
+
+#[test]
+fn a_roll_that_grows_after_it_was_rolled_is_resolved_again() {
+    let mut roll = parse("d1*1+1").unwrap();
+    for total in 2..5 {
+        assert_eq!(Roller::seeded(1).total(&roll).unwrap(), total);
+        roll = roll + 1;
+    }
 }
 
 #[test]

@@ -42,10 +42,16 @@ mod json;
 mod limits;
 mod number;
 mod print;
+#[allow(missing_docs, reason = "visible only through `internals`")]
+mod program;
 mod roll;
+mod roller;
+#[allow(missing_docs, reason = "visible only through `internals`")]
 mod rules;
 mod trace;
 mod value;
+#[allow(missing_docs, reason = "visible only through `internals`")]
+mod yields;
 
 pub use bounds::Bounds;
 pub use builders::{Explosion, Reroll, Test};
@@ -56,6 +62,7 @@ pub use expr::Expr;
 pub use genesys::Genesys;
 pub use limits::Limits;
 pub use number::{Number, Rounding};
-pub use roll::{FromFn, Generator, Randomness, Roller, Scripted, Seeded};
+pub use roll::{FromFn, Generator, Randomness, Scripted, Seeded};
+pub use roller::Roller;
 pub use trace::{Draw, Rolled, Trace};
 pub use value::{Symbols, Text, Value};

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use dice_core::internals::{Subject, ready, span};
+use dice_core::internals::{Subject, resolve};
 use dice_core::{Error, ErrorKind, Number, Result, Rollable};
 
 use crate::budget::{Budget, TOO_MUCH};
@@ -32,7 +32,8 @@ pub struct Options {
     tolerance: f64,
     shortcuts: bool,
     watcher: Option<Arc<Watcher>>,
-    pool: Option<Arc<AtomicU64>>,
+    /// The work done so far by the calls that share one limit, such as those for a table's cells.
+    shared_work: Option<Arc<AtomicU64>>,
 }
 
 type Watcher = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
@@ -65,7 +66,7 @@ impl Default for Options {
             tolerance: 1e-12,
             shortcuts: true,
             watcher: None,
-            pool: None,
+            shared_work: None,
         }
     }
 }
@@ -110,7 +111,7 @@ impl Options {
     #[doc(hidden)]
     #[must_use]
     pub fn pooled(self) -> Self {
-        Self { pool: Some(Arc::default()), ..self }
+        Self { shared_work: Some(Arc::default()), ..self }
     }
 
     /// The most work of one call.
@@ -167,8 +168,8 @@ impl Options {
     }
 
     #[inline]
-    pub(crate) fn pool(&self) -> Option<&AtomicU64> {
-        self.pool.as_deref()
+    pub(crate) fn shared_work(&self) -> Option<&AtomicU64> {
+        self.shared_work.as_deref()
     }
 
     pub(crate) fn watch(&self, progress: Progress) -> ControlFlow<()> {
@@ -182,14 +183,14 @@ impl Options {
                 format!("the tolerance must be from 1e-300 to 0.01, not {}", self.tolerance);
             return Err(Error::new(ErrorKind::Invalid, message));
         }
-        let (roll, budget) = (subject.expr(), Budget::new(self));
-        ready(roll)?;
-        let ceilings =
-            Ceilings::find(&budget, roll, ceiling).map_err(|error| error.or_at(span(roll)))?;
+        let (program, budget) = (resolve(subject.expr())?, Budget::new(self));
+        let ceilings = Ceilings::find(&budget, program, ceiling)
+            .map_err(|error| error.or_at(program.about(program.root()).span))?;
         let mut leeway = self.tolerance / 4.0;
         loop {
-            let odds = Planner::new(Engine::new(&budget, leeway, self.shortcuts), &ceilings)
-                .subject(subject)?;
+            let odds =
+                Planner::new(Engine::new(&budget, leeway, self.shortcuts), program, &ceilings)
+                    .subject(subject)?;
             let odds = Distribution::new(odds.compact(&budget)?);
             // Many pools may each leave a little, and together too much.
             match odds.unresolved_chance() / self.tolerance {

@@ -1,17 +1,41 @@
-//! Bounds on a result, found without rolling: interval arithmetic over the expression.
+//! Bounds on a result, found without rolling: interval arithmetic over the program.
 
+#[allow(missing_docs, reason = "visible only through `internals`")]
 mod interval;
 mod pool;
 
-use std::collections::HashMap;
-
-pub use interval::Bounds;
+pub use interval::Interval;
 use pool::Pool;
 
-use crate::expr::MAX_HEIGHT;
-use crate::expr::facts::Yields;
-use crate::expr::node::{Arg, End, Node, Sign, Unary};
-use crate::{Expr, Number, Text};
+use crate::expr::resolve::resolve_pool;
+use crate::program::{Id, Op, PoolId, Program, ValueId, ValueOp};
+use crate::rules::{Arg, End, Sign, Unary};
+use crate::yields::Yields;
+use crate::{Expr, Number};
+
+/// The least and the most that a result can be; see [`Expr::bounds`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    min: Option<Number>,
+    max: Option<Number>,
+}
+
+impl Bounds {
+    /// A number that no result is below.
+    pub fn min(&self) -> Option<Number> {
+        self.min
+    }
+
+    /// A number that no result is above.
+    pub fn max(&self) -> Option<Number> {
+        self.max
+    }
+
+    /// Whether the number lies within the bounds.
+    pub fn contains(&self, number: Number) -> bool {
+        Interval::new(self.min, self.max).contains(number)
+    }
+}
 
 impl Expr {
     /// Numbers that no result lies outside. They are tight for ordinary rolls, and absent where
@@ -26,128 +50,123 @@ impl Expr {
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     pub fn bounds(&self) -> Bounds {
-        if self.facts().height > MAX_HEIGHT { Bounds::NONE } else { Finder::default().of(self) }
+        let of_root = |program| Ranges::of(program).value(program.root());
+        let Interval { min, max } = self.resolved().map_or(Interval::ANY, of_root);
+        Bounds { min, max }
     }
 }
 
 /// The bounds of each kind of member of a pool.
-pub(crate) fn member_ranges(pool: &Expr) -> Vec<Bounds> {
-    Finder::default().pool(pool).kinds()
+pub(crate) fn member_ranges(pool: &Expr) -> Vec<Interval> {
+    resolve_pool(pool).map_or(Vec::new(), |(program, pool)| Ranges::of(&program).pool(pool).kinds())
 }
 
-/// Finds the bounds of the parts of one expression.
-#[derive(Debug, Default)]
-pub struct Finder {
-    scope: Vec<(Text, Pool)>,
-    /// By address, for shared parts that use no `let` name.
-    known: HashMap<usize, Bounds>,
-    steps: u64,
+/// The bounds of every node of a program.
+#[derive(Debug)]
+pub struct Ranges<'a> {
+    program: &'a Program,
+    /// By node.
+    all: Vec<Range>,
 }
 
-impl Finder {
-    /// Gives a `let` name its bounds, until [`Finder::leave`].
-    pub fn enter(&mut self, name: &Text, value: &Expr, as_pool: bool) {
-        let bound = if as_pool { self.pool(value) } else { Pool::of_total(self.of(value)) };
-        self.scope.push((name.clone(), bound));
+#[derive(Debug)]
+struct Range {
+    /// Of a value, or of a pool's total.
+    total: Interval,
+    /// Empty for a value.
+    members: Pool,
+}
+
+impl<'a> Ranges<'a> {
+    /// Works them out in one pass.
+    pub fn of(program: &'a Program) -> Self {
+        let mut ranges = Self { program, all: Vec::with_capacity(program.ids().len()) };
+        for id in program.ids() {
+            let (total, members) = match &program[id] {
+                Op::Value(op) => (ranges.find_value(op), Pool::default()),
+                Op::Pool(op) => {
+                    let members = ranges.find_pool(op);
+                    (members.total(), members)
+                }
+            };
+            let is_number = program.about(id).yields.may_be(Yields::NUMBER);
+            ranges
+                .all
+                .push(Range { total: if is_number { total } else { Interval::ANY }, members });
+        }
+        ranges
     }
 
-    /// Forgets the innermost name.
-    pub fn leave(&mut self) {
-        self.scope.pop();
+    /// Holds a value, or the total of a pool, whenever that is a number.
+    pub fn value(&self, id: impl Into<Id>) -> Interval {
+        self.all[id.into().index()].total
+    }
+
+    /// Holds a written or computed number.
+    pub fn arg(&self, arg: &Arg<ValueId>) -> Interval {
+        match arg {
+            Arg::Written(number) => Interval::exactly(*number),
+            Arg::Computed(id) => self.value(*id),
+        }
     }
 
     /// A number that no member of a pool is below.
-    pub fn least_member(&mut self, pool: &Expr) -> Option<Number> {
-        self.pool(pool).kinds().iter().map(Bounds::min).min()?
+    pub fn least_member(&self, pool: PoolId) -> Option<Number> {
+        self.pool(pool).kinds().iter().map(|kind| kind.min).min()?
     }
 
-    /// How many nodes have been visited since this was last asked.
-    pub fn take_steps(&mut self) -> u64 {
-        std::mem::take(&mut self.steps)
-    }
-
-    /// The bounds of a part.
-    pub fn of(&mut self, expr: &Expr) -> Bounds {
-        self.steps += 1;
-        if !expr.is_shared() || !expr.facts().free().is_empty() {
-            return self.find(expr);
-        }
-        let known = self.known.get(&expr.address()).copied();
-        let bounds = known.unwrap_or_else(|| self.find(expr));
-        self.known.insert(expr.address(), bounds);
-        bounds
-    }
-
-    fn arg(&mut self, arg: &Arg) -> Bounds {
-        match arg {
-            Arg::Written(number) => Bounds::exactly(*number),
-            Arg::Computed(expr) => self.of(expr),
-        }
+    fn pool(&self, id: impl Into<Id>) -> &Pool {
+        &self.all[id.into().index()].members
     }
 
     /// A result that may not be a number has no bounds, since its leaves have none.
-    fn find(&mut self, expr: &Expr) -> Bounds {
-        if !expr.facts().yields.may_be(Yields::NUMBER) {
-            return Bounds::NONE;
-        }
-        match expr.node() {
-            Node::Number(number) | Node::Variable { value: Some(number), .. } => {
-                Bounds::exactly(*number)
+    fn find_value(&self, op: &ValueOp) -> Interval {
+        match *op {
+            ValueOp::Constant(ref value) => {
+                value.as_number().map_or(Interval::ANY, Interval::exactly)
             }
-            Node::Variable { .. } | Node::Text(_) | Node::Tuple(_) => Bounds::NONE,
-            Node::Local(_)
-            | Node::Dice { .. }
-            | Node::Members(_)
-            | Node::Repeat { .. }
-            | Node::Modified { .. } => self.pool(expr).total(),
-            Node::Ask { pool, question } => self.answer(pool, question),
-            Node::Wins(ours, theirs) => {
+            ValueOp::Variable(number) => number.map_or(Interval::ANY, Interval::exactly),
+            ValueOp::Tuple(_) => Interval::ANY,
+            ValueOp::Local(slot) => self.value(self.program[slot].bound),
+            ValueOp::Total(pool) => self.value(pool),
+            ValueOp::Ask { pool, ref question } => self.answer(pool, question),
+            ValueOp::Wins(ours, theirs) => {
                 let pairs = self.pool(ours).size().extreme(End::Low, self.pool(theirs).size());
-                pairs.hull(Bounds::ZERO)
+                pairs.hull(Interval::ZERO)
             }
-            Node::Sum(terms) => terms.iter().fold(Bounds::ZERO, |total, (sign, term)| {
-                let term = self.of(term);
-                total.plus(if *sign == Sign::Plus { term } else { term.negated() })
+            ValueOp::Sum(ref terms) => terms.iter().fold(Interval::ZERO, |total, &(sign, term)| {
+                total.plus(self.value(term).signed(sign))
             }),
-            Node::Product(factors) => {
-                let one = Bounds::exactly(Number::ONE);
-                factors.iter().fold(one, |product, (by, next)| product.by(*by, self.of(next)))
+            ValueOp::Product(ref factors) => {
+                let one = Interval::exactly(Number::ONE);
+                factors.iter().fold(one, |product, &(by, next)| product.by(by, self.value(next)))
             }
-            Node::Unary(Unary::Negate, operand) => self.of(operand).negated(),
-            Node::Unary(Unary::Abs, operand) => self.of(operand).abs(),
-            Node::Unary(Unary::Not, _) | Node::Logic(..) => Bounds::TRUTH,
-            Node::Compare(comparison, left, right) => {
-                let difference = self.of(left).plus(self.of(right).negated());
-                let settled = difference.settles(*comparison, Number::ZERO);
-                settled.map_or(Bounds::TRUTH, |truth| Bounds::exactly(i64::from(truth).into()))
+            ValueOp::Unary(Unary::Negate, operand) => self.value(operand).negated(),
+            ValueOp::Unary(Unary::Abs, operand) => self.value(operand).abs(),
+            ValueOp::Unary(Unary::Not, _) | ValueOp::Logic(..) => Interval::TRUTH,
+            ValueOp::Compare(comparison, left, right) => {
+                let difference = self.value(left).plus(self.value(right).signed(Sign::Minus));
+                let settled = difference.settles(comparison, Number::ZERO);
+                settled.map_or(Interval::TRUTH, |truth| Interval::exactly(i64::from(truth).into()))
             }
-            Node::Power(base, exponent) => self.of(base).power(self.of(exponent)),
-            Node::Round { mode, value, places } => self.of(value).rounded(*mode, self.arg(places)),
-            Node::Extreme(end, all) => {
-                let all = all.iter().map(|total| self.of(total));
-                all.reduce(|a, b| a.extreme(*end, b)).unwrap_or(Bounds::NONE)
+            ValueOp::Power(base, exponent) => self.value(base).power(self.value(exponent)),
+            ValueOp::Round { mode, value, ref places } => {
+                self.value(value).rounded(mode, self.arg(places))
             }
-            Node::Let { name, value, body } => {
-                self.bind(name, value, expr.facts().binds_pool, body)
+            ValueOp::Extreme(end, ref all) => {
+                let all = all.iter().map(|&total| self.value(total));
+                all.reduce(|a, b| a.extreme(end, b)).unwrap_or(Interval::ANY)
             }
-            Node::If { condition, then, otherwise } => match self.of(condition).value() {
-                Some(Number::ZERO) => self.of(otherwise),
-                Some(_) => self.of(then),
-                None => self.of(then).hull(self.of(otherwise)),
+            ValueOp::Let { body: inner, .. } | ValueOp::Label(inner, _) => self.value(inner),
+            ValueOp::If { condition, then, otherwise } => match self.value(condition).only() {
+                Some(Number::ZERO) => self.value(otherwise),
+                Some(_) => self.value(then),
+                None => self.value(then).hull(self.value(otherwise)),
             },
-            Node::Case { arms, otherwise, .. } => {
-                let otherwise = self.of(otherwise);
-                arms.iter().fold(otherwise, |all, (_, then)| all.hull(self.of(then)))
-            }
-            Node::Symbols { .. } => Bounds::new(Some(Number::ZERO), None),
-            Node::Label(inner, _) => self.of(inner),
+            ValueOp::Case { ref arms, otherwise, .. } => arms
+                .iter()
+                .fold(self.value(otherwise), |all, &(_, then)| all.hull(self.value(then))),
+            ValueOp::Symbols { .. } => Interval::new(Some(Number::ZERO), None),
         }
-    }
-
-    fn bind(&mut self, name: &Text, value: &Expr, as_pool: bool, body: &Expr) -> Bounds {
-        self.enter(name, value, as_pool);
-        let bounds = self.of(body);
-        self.leave();
-        bounds
     }
 }

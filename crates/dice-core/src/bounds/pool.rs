@@ -1,13 +1,10 @@
 //! Bounds on the members of a pool, and on how many there are.
 
-use super::{Bounds, Finder};
+use super::{Interval, Ranges};
+use crate::Number;
 use crate::die::kind::Kind;
-use crate::expr::facts::is_constant;
-use crate::expr::node::{
-    Arg, Choice, Comparison, End, Faces, Modifier, Node, Question, Sign, Test,
-};
-use crate::rules::Criterion;
-use crate::{Expr, Number};
+use crate::program::{Faces, PoolId, PoolOp, Term, ValueId};
+use crate::rules::{Arg, Choice, Comparison, Criterion, End, Modifier, Pattern, Question, Test};
 
 /// Past this many kinds of member, they are treated as one.
 const MAX_GROUPS: usize = 16;
@@ -17,33 +14,37 @@ pub(super) struct Pool(Vec<Group>);
 
 #[derive(Clone, Copy, Debug)]
 struct Group {
-    count: Bounds,
-    value: Bounds,
+    count: Interval,
+    value: Interval,
     /// What a fresh roll of a member's die may be.
-    fresh: Bounds,
+    fresh: Interval,
     /// Whether the members are all of one die, numbered in steps of 1, and still whole numbers.
     is_plain: bool,
 }
 
 impl Pool {
-    pub(super) fn of_total(value: Bounds) -> Self {
-        Self::of_totals(Bounds::exactly(Number::ONE), value)
+    fn of_total(value: Interval) -> Self {
+        Self::of_totals(Interval::exactly(Number::ONE), value)
     }
 
-    fn of_totals(count: Bounds, value: Bounds) -> Self {
-        Self(vec![Group { count: natural(count), value, fresh: Bounds::NONE, is_plain: false }])
+    fn of_totals(count: Interval, value: Interval) -> Self {
+        Self(vec![Group { count: natural(count), value, fresh: Interval::ANY, is_plain: false }])
     }
 
-    pub(super) fn total(&self) -> Bounds {
-        self.0.iter().fold(Bounds::ZERO, |sum, group| sum.plus(group.count.times(group.value)))
+    pub(super) fn total(&self) -> Interval {
+        self.0.iter().fold(Interval::ZERO, |sum, group| sum.plus(group.count.times(group.value)))
     }
 
-    pub(super) fn size(&self) -> Bounds {
-        self.0.iter().fold(Bounds::ZERO, |size, group| size.plus(group.count))
+    pub(super) fn size(&self) -> Interval {
+        self.0.iter().fold(Interval::ZERO, |size, group| size.plus(group.count))
     }
 
-    pub(super) fn kinds(&self) -> Vec<Bounds> {
-        self.0.iter().filter(|group| group.count != Bounds::ZERO).map(|group| group.value).collect()
+    pub(super) fn kinds(&self) -> Vec<Interval> {
+        self.0
+            .iter()
+            .filter(|group| group.count != Interval::ZERO)
+            .map(|group| group.value)
+            .collect()
     }
 
     fn join(mut self, other: Self) -> Self {
@@ -60,23 +61,23 @@ impl Pool {
         })
     }
 
-    fn rank(self, choice: Choice, end: End, chosen: Bounds) -> Self {
+    fn rank(self, choice: Choice, end: End, chosen: Interval) -> Self {
         let Some(all) = self.merged() else { return self };
         let (count, end) = match choice {
             Choice::Keep => (all.count.extreme(End::Low, chosen), end),
             Choice::Drop => (natural(all.count.plus(chosen.negated())), end.opposite()),
         };
         let ranked =
-            count.value().filter(|_| self.0.len() > 1).and_then(|kept| self.ranked(end, kept, all));
+            count.only().filter(|_| self.0.len() > 1).and_then(|kept| self.ranked(end, kept, all));
         ranked.unwrap_or_else(|| Self(vec![Group { count, ..all }]))
     }
 
     /// The member at each rank lies between the floor at that rank and the ceiling at that rank.
     fn ranked(&self, end: End, kept: Number, all: Group) -> Option<Self> {
         // An absent floor sorts below every number, and an absent ceiling above.
-        let sorted = |of: fn(&Bounds) -> Option<Number>, absent_is_high: bool| {
+        let sorted = |of: fn(&Interval) -> Option<Number>, absent_is_high: bool| {
             let ends =
-                self.0.iter().map(|group| Some((of(&group.value), group.count.value()?.to_i64()?)));
+                self.0.iter().map(|group| Some((of(&group.value), group.count.only()?.to_i64()?)));
             let mut ends: Vec<_> = ends.collect::<Option<_>>()?;
             ends.sort_by_key(|(end, _)| (absent_is_high && end.is_none(), *end));
             if end == End::Low {
@@ -84,13 +85,14 @@ impl Pool {
             }
             Some(ends)
         };
-        let (mut floors, mut ceilings) = (sorted(Bounds::min, false)?, sorted(Bounds::max, true)?);
+        let (mut floors, mut ceilings) =
+            (sorted(|range| range.min, false)?, sorted(|range| range.max, true)?);
         let (mut left, mut groups) = (kept.to_i64()?, Vec::new());
         while left > 0 {
             let (floor, ceiling) = (floors.last_mut()?, ceilings.last_mut()?);
             let count = left.min(floor.1).min(ceiling.1);
-            let value = Bounds::new(floor.0, ceiling.0);
-            groups.push(Group { count: Bounds::exactly(count.into()), value, ..all });
+            let value = Interval::new(floor.0, ceiling.0);
+            groups.push(Group { count: Interval::exactly(count.into()), value, ..all });
             (left, floor.1, ceiling.1) = (left - count, floor.1 - count, ceiling.1 - count);
             floors.pop_if(|floor| floor.1 == 0);
             ceilings.pop_if(|ceiling| ceiling.1 == 0);
@@ -106,8 +108,8 @@ impl Pool {
 
 impl Group {
     /// What a member may be once it no longer passes a test, by default of its `end` face.
-    fn failing(&self, bounds: Bounds, test: Option<&Test>, end: End) -> Bounds {
-        let own = if end == End::High { self.fresh.max() } else { self.fresh.min() };
+    fn failing(&self, bounds: Interval, test: Option<&Test<ValueId>>, end: End) -> Interval {
+        let own = if end == End::High { self.fresh.max } else { self.fresh.min };
         let test = test.map_or_else(
             || Some(Criterion::Compare(Comparison::Equal, own?.into())),
             Test::written,
@@ -123,25 +125,31 @@ impl Group {
             let whole = target.numerator().div_euclid(target.denominator());
             [-1, 0, 1].map(|step| Number::from(whole.saturating_add(step)))
         });
-        let faces = near.chain(bounds.min()).chain(bounds.max());
+        let faces = near.chain(bounds.min).chain(bounds.max);
         let faces =
             faces.filter(|&face| bounds.contains(face) && test.matches(&face.into()) == Ok(false));
-        match (faces.map(Bounds::exactly).reduce(Bounds::hull), bounds.min().and(bounds.max())) {
+        match (faces.map(Interval::exactly).reduce(Interval::hull), bounds.min.and(bounds.max)) {
             (Some(failing), Some(_)) => failing,
             _ => bounds,
         }
     }
 
-    fn explode(&mut self, compound: bool, less: bool, test: Option<&Test>, limit: Option<Bounds>) {
-        let further = self.fresh.plus(Bounds::exactly((-i64::from(less)).into()));
-        let times = Bounds::new(Some(Number::ZERO), limit.and_then(|limit| limit.max()));
+    fn explode(
+        &mut self,
+        compound: bool,
+        less: bool,
+        test: Option<&Test<ValueId>>,
+        limit: Option<Interval>,
+    ) {
+        let further = self.fresh.plus(Interval::exactly((-i64::from(less)).into()));
+        let times = Interval::new(Some(Number::ZERO), limit.and_then(|limit| limit.max));
         if compound {
             // A die that stops at once has failed the test, and any other gains at least one roll.
             let stopped = match limit {
                 None => self.failing(self.value, test, End::High),
                 Some(_) => self.value,
             };
-            let some_times = times.extreme(End::High, Bounds::exactly(Number::ONE));
+            let some_times = times.extreme(End::High, Interval::exactly(Number::ONE));
             self.value = stopped.hull(self.value.plus(some_times.times(further)));
         } else {
             self.count = self.count.plus(self.count.times(times));
@@ -150,60 +158,56 @@ impl Group {
     }
 }
 
-impl Finder {
-    pub(super) fn pool(&mut self, expr: &Expr) -> Pool {
-        match expr.node() {
-            Node::Dice { count, faces } => self.dice(count, faces),
-            Node::Members(all) => all
+impl Ranges<'_> {
+    pub(super) fn find_pool(&self, op: &PoolOp) -> Pool {
+        match op {
+            PoolOp::Dice { count, faces } => self.dice(count, faces),
+            PoolOp::Members(all) => all
                 .iter()
-                .fold(Pool::default(), |pool, one| pool.join(Pool::of_total(self.of(one)))),
-            Node::Repeat { times, body } => Pool::of_totals(self.arg(times), self.of(body)),
-            Node::Modified { pool, modifiers } => {
-                let pool = self.pool(pool);
+                .fold(Pool::default(), |pool, &one| pool.join(Pool::of_total(self.value(one)))),
+            PoolOp::Repeat { times, body } => Pool::of_totals(self.arg(times), self.value(*body)),
+            PoolOp::Modified { pool, modifiers } => {
+                let pool = self.pool(*pool).clone();
                 modifiers.iter().fold(pool, |pool, modifier| self.modify(pool, modifier))
             }
-            Node::Sum(terms) => terms.iter().fold(Pool::default(), |pool, (sign, term)| {
-                pool.join(match sign {
-                    Sign::Minus => Pool::of_total(self.of(term).negated()),
-                    Sign::Plus => self.pool(term),
+            PoolOp::Join(terms) => terms.iter().fold(Pool::default(), |pool, term| {
+                pool.join(match *term {
+                    Term::Pool(more) => self.pool(more).clone(),
+                    Term::Member(sign, one) => Pool::of_total(self.value(one).signed(sign)),
                 })
             }),
-            Node::Label(inner, _) if !is_constant(inner) => self.pool(inner),
-            Node::Local(name) => match self.scope.iter().rfind(|(own, _)| own == name) {
-                Some((_, pool)) => pool.clone(),
-                None => Pool::of_totals(Bounds::NONE, Bounds::NONE),
-            },
-            _ => Pool::of_total(self.of(expr)),
+            PoolOp::Label(inner, _) => self.pool(*inner).clone(),
+            PoolOp::Local(slot) => self.pool(self.program[*slot].bound).clone(),
         }
     }
 
-    fn dice(&mut self, count: &Arg, faces: &Faces) -> Pool {
+    fn dice(&self, count: &Arg<ValueId>, faces: &Faces<ValueId>) -> Pool {
         let (value, is_plain) = match faces {
             Faces::Of(die) => (
-                Bounds::new(die.kind.bound(End::Low), die.kind.bound(End::High)),
+                Interval::new(die.kind.bound(End::Low), die.kind.bound(End::High)),
                 matches!(die.kind, Kind::Standard(_) | Kind::Range { .. }),
             ),
             Faces::Sides(sides) => {
-                let top = self.of(sides).max().map(|top| top.max(Number::ONE));
-                (Bounds::new(Some(Number::ONE), top), false)
+                let top = self.value(*sides).max.map(|top| top.max(Number::ONE));
+                (Interval::new(Some(Number::ONE), top), false)
             }
         };
         Pool(vec![Group { count: natural(self.arg(count)), value, fresh: value, is_plain }])
     }
 
-    fn modify(&mut self, pool: Pool, modifier: &Modifier) -> Pool {
+    fn modify(&self, pool: Pool, modifier: &Modifier<ValueId>) -> Pool {
         match modifier {
             Modifier::Rank { choice, end, count } => {
                 pool.rank(*choice, *end, natural(self.arg(count)))
             }
             Modifier::Filter { choice, test } => {
-                let top = Bounds::new(None, highest_kept(*choice, test));
+                let top = Interval::new(None, highest_kept(*choice, test));
                 pool.each(|group| {
-                    group.count = group.count.hull(Bounds::ZERO);
+                    group.count = group.count.hull(Interval::ZERO);
                     group.value = group
                         .value
-                        .extreme(End::Low, Bounds::new(top.max().or(group.value.min()), top.max()));
-                    group.is_plain &= top.max().is_none_or(Number::is_whole);
+                        .extreme(End::Low, Interval::new(top.max.or(group.value.min), top.max));
+                    group.is_plain &= top.max.is_none_or(Number::is_whole);
                 })
             }
             Modifier::Explode { compound, penetrate, test, limit } => {
@@ -229,24 +233,24 @@ impl Finder {
         }
     }
 
-    pub(super) fn answer(&mut self, pool: &Expr, question: &Question) -> Bounds {
-        let pool = self.pool(pool);
+    pub(super) fn answer(&self, pool: PoolId, question: &Question<ValueId>) -> Interval {
+        let pool = self.pool(pool).clone();
         let size = pool.size();
-        let one = Bounds::exactly(Number::ONE);
+        let one = Interval::exactly(Number::ONE);
         let member = |pool: Pool| {
-            let value = pool.merged().map_or(Bounds::ZERO, |group| group.value);
-            if pool.size().contains(Number::ZERO) { value.hull(Bounds::ZERO) } else { value }
+            let value = pool.merged().map_or(Interval::ZERO, |group| group.value);
+            if pool.size().contains(Number::ZERO) { value.hull(Interval::ZERO) } else { value }
         };
         match question {
             Question::Size => size,
-            Question::Count { failure: None, .. } => size.hull(Bounds::ZERO),
+            Question::Count { failure: None, .. } => size.hull(Interval::ZERO),
             Question::Count { .. } => size.hull(size.negated()),
             Question::Nth(place) => {
                 let above = natural(self.arg(place).plus(one.negated()));
                 member(pool.rank(Choice::Drop, End::High, above).rank(Choice::Keep, End::High, one))
             }
             Question::Lowest => member(pool.rank(Choice::Keep, End::Low, one)),
-            Question::Matches | Question::Straight | Question::Distinct => {
+            Question::Pattern(Pattern::Matches | Pattern::Straight | Pattern::Distinct) => {
                 size.hull(size.extreme(End::Low, one))
             }
         }
@@ -254,7 +258,7 @@ impl Finder {
 }
 
 /// A number that nothing which a filter keeps is above.
-fn highest_kept(choice: Choice, test: &Test) -> Option<Number> {
+fn highest_kept(choice: Choice, test: &Test<ValueId>) -> Option<Number> {
     match (choice, test.written()?) {
         (_, Criterion::Compare(comparison, target)) => {
             let keeps = if choice == Choice::Keep { comparison } else { comparison.negated() };
@@ -267,6 +271,6 @@ fn highest_kept(choice: Choice, test: &Test) -> Option<Number> {
 }
 
 /// A count that is below 0 is an error, and so not a result.
-fn natural(count: Bounds) -> Bounds {
-    count.extreme(End::High, Bounds::ZERO)
+fn natural(count: Interval) -> Interval {
+    count.extreme(End::High, Interval::ZERO)
 }

@@ -3,7 +3,7 @@
 use super::{Explosion, Reroll, Test, arg, exprs};
 use crate::die::kind::Kind;
 use crate::expr::build::{assemble, build};
-use crate::expr::node::{Arg, Choice, End, Faces, Modifier, Node, Question, Sign};
+use crate::expr::node::{Arg, Choice, End, Faces, Modifier, Node, Pattern, Question, Sign};
 use crate::{Die, Expr, Number, Result};
 
 /// Pools. Each builder fails if a written count is negative or not whole.
@@ -175,17 +175,17 @@ impl Expr {
 
     /// `matches(p)`: the size of the largest set of equal members.
     pub fn matches(self) -> Result<Self> {
-        self.ask(Question::Matches)
+        self.ask(Question::Pattern(Pattern::Matches))
     }
 
     /// `straight(p)`: the length of the longest run.
     pub fn straight(self) -> Result<Self> {
-        self.ask(Question::Straight)
+        self.ask(Question::Pattern(Pattern::Straight))
     }
 
     /// `distinct(p)`: how many different values there are.
     pub fn distinct(self) -> Result<Self> {
-        self.ask(Question::Distinct)
+        self.ask(Question::Pattern(Pattern::Distinct))
     }
 
     /// `wins(self, other)`: pairs two pools off from the top, and counts this one's outright wins.

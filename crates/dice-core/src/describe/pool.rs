@@ -56,9 +56,7 @@ pub(super) fn question(question: &Question, pool: &str) -> String {
         Question::Nth(Arg::Written(Number::ONE)) => format!("the highest of {pool}"),
         Question::Nth(place) => format!("the die in place {} from the top of {pool}", arg(place)),
         Question::Lowest => format!("the lowest of {pool}"),
-        Question::Matches => format!("the size of the largest matching set in {pool}"),
-        Question::Straight => format!("the length of the longest run in {pool}"),
-        Question::Distinct => format!("how many different values there are in {pool}"),
+        Question::Pattern(pattern) => format!("{} {pool}", pattern.words()),
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::kind::Kind;
 use super::{Die, checked_sides};
-use crate::expr::node::End;
+use crate::rules::End;
 use crate::{Error, ErrorKind, Number, Result};
 
 /// Describes a die whose top faces add a further roll, and whose bottom faces may subtract one.

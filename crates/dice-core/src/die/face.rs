@@ -1,6 +1,6 @@
 //! One face of a die, and a list of them.
 
-use crate::expr::facts::Yields;
+use crate::yields::Yields;
 use crate::{Error, Number, Result, Text, Value};
 
 /// A value, the text that is printed on it, and how many sides of the die show it.

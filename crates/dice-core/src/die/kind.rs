@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use super::face::FaceList;
 use super::{Die, Exploding};
-use crate::expr::facts::Yields;
-use crate::expr::node::{Comparison, End};
-use crate::rules::Criterion;
+use crate::rules::{Comparison, Criterion, End};
+use crate::yields::Yields;
 use crate::{Number, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

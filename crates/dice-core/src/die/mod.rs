@@ -13,7 +13,7 @@ pub use face::Face;
 use face::FaceList;
 use kind::Kind;
 
-use crate::expr::facts::Yields;
+use crate::yields::Yields;
 use crate::{Error, ErrorKind, Number, Result, Text};
 
 /// One die. It displays as its notation, and its name does not affect equality.

@@ -16,15 +16,48 @@ const MAX_MERGED_TERMS: usize = 16;
 /// Checks a node and puts it in normal form.
 #[inline]
 pub fn build(mut node: Node, span: Option<Span>) -> Result<Expr> {
-    node.each_arg(&mut |arg| {
-        if let Arg::Computed(expr) = arg
-            && let Node::Number(number) = expr.node()
-        {
-            *arg = Arg::Written(*number);
-        }
-    });
+    write_out_numbers(&mut node);
     check(&node).map_err(|error| error.or_at(span))?;
     Ok(assemble(node, span))
+}
+
+/// Makes `(3)d6` the same as `3d6`.
+#[inline]
+fn write_out_numbers(node: &mut Node) {
+    let written = &mut |arg: &Arg| match arg {
+        Arg::Computed(expr) => expr.clone().into(),
+        Arg::Written(number) => Arg::Written(*number),
+    };
+    match node {
+        Node::Dice { count: arg, .. }
+        | Node::Repeat { times: arg, .. }
+        | Node::Round { places: arg, .. } => *arg = written(arg),
+        Node::Ask { question, .. } => *question = question.map_args(written),
+        Node::Modified { modifiers, .. } => {
+            modifiers.iter_mut().for_each(|modifier| *modifier = modifier.map_args(written));
+        }
+        Node::Case { arms, .. } => {
+            arms.iter_mut().for_each(|(test, _)| *test = test.map_args(written));
+        }
+        Node::Number(_)
+        | Node::Text(_)
+        | Node::Variable { .. }
+        | Node::Local(_)
+        | Node::Members(_)
+        | Node::Wins(..)
+        | Node::Sum(_)
+        | Node::Product(_)
+        | Node::Unary(..)
+        | Node::Power(..)
+        | Node::Extreme(..)
+        | Node::Compare(..)
+        | Node::Logic(..)
+        | Node::Let { .. }
+        | Node::If { .. }
+        | Node::Tuple(_)
+        | Node::Symbols { .. }
+        | Node::Label(..) => {}
+    }
 }
 
 /// Puts a node in normal form without checking it. The operators use this, since they cannot
@@ -83,7 +116,7 @@ fn grown<T>(
 ) -> Expr {
     let (_, first) = operands.remove(0);
     let mut all = operands.into_iter().fold(first, |all, (by, next)| grow(all, by, next));
-    Arc::make_mut(&mut all.0).span = span;
+    Arc::make_mut(&mut all.0).renew(span);
     all
 }
 
@@ -103,7 +136,7 @@ pub(crate) fn add(mut total: Expr, sign: Sign, term: Expr) -> Expr {
             inner.facts.add_term(*sign, term, opens);
         }
     }
-    (inner.span, inner.notes) = (None, None);
+    inner.renew(None);
     total
 }
 
@@ -114,7 +147,7 @@ pub(crate) fn multiply(mut product: Expr, by: Factor, factor: Expr) -> Expr {
     {
         inner.facts.absorb(&factor);
         factors.push((by, factor));
-        (inner.span, inner.notes) = (None, None);
+        inner.renew(None);
         return product;
     }
     assemble(Node::Product(vec![(Factor::Times, product), (by, factor)]), None)
@@ -269,30 +302,5 @@ impl From<Expr> for Arg {
             Node::Number(number) => Self::Written(*number),
             _ => Self::Computed(expr),
         }
-    }
-}
-
-impl Arg {
-    /// The number, if it is written.
-    #[inline]
-    pub fn written(&self) -> Option<Number> {
-        match self {
-            Self::Written(number) => Some(*number),
-            Self::Computed(_) => None,
-        }
-    }
-}
-
-impl Test {
-    /// The test, if all of its numbers are written.
-    #[inline]
-    pub fn written(&self) -> Option<Criterion> {
-        Some(match self {
-            Self::Compare(comparison, target) => {
-                Criterion::Compare(*comparison, target.written()?.into())
-            }
-            Self::Between(low, high) => Criterion::Between(low.written()?, high.written()?),
-            Self::OneOf(set) => Criterion::OneOf(set.clone()),
-        })
     }
 }

@@ -1,9 +1,10 @@
 //! Refuses a node whose written parts cannot work.
 
-use super::facts::{Grade, Yields, pool_operands};
-use super::node::{Arg, Choice, Comparison, End, Faces, Modifier, Node, Question, Sign, Test};
+use super::facts::{Grade, pool_operands};
+use super::node::{Arg, Choice, Comparison, End, Faces, Modifier, Node, Sign, Test};
 use crate::die::kind::Kind;
-use crate::rules::{self, Amount, Criterion};
+use crate::rules::{self, Amount, Criterion, Operand};
+use crate::yields::Yields;
 use crate::{Error, Expr, Number, Result};
 
 #[inline]
@@ -35,13 +36,7 @@ pub(super) fn check(node: &Node) -> Result<()> {
         }
         Node::Ask { question, .. } => {
             pools(node)?;
-            match question {
-                Question::Count { success, failure } => {
-                    [success].into_iter().chain(failure).try_for_each(test)
-                }
-                Question::Nth(place) => amount(place, Amount::Place),
-                _ => Ok(()),
-            }
+            question.operands().try_for_each(operand)
         }
         Node::Wins(..) | Node::Let { .. } => pools(node),
         Node::Sum(terms) => terms.iter().try_for_each(|(sign, term)| match sign {
@@ -127,26 +122,29 @@ fn not_enough_of_a_pool(grade: Grade) -> Error {
     }
 }
 
-fn modifier(modifier: &Modifier, pool: &Expr, size: Option<u64>) -> Result<()> {
-    match modifier {
-        Modifier::Rank { choice, count, .. } => {
-            amount(count, Amount::Chosen)?;
-            count.written().map_or(Ok(()), |count| rank(*choice, count.numerator() as u64, size))
-        }
-        Modifier::Explode { test: when, limit, .. } => repeats(pool, when, limit, Kind::on_top),
-        Modifier::RerollAlways { test: when, limit } => {
-            repeats(pool, when, limit, |die| die.at_or_beyond(End::Low))
-        }
-        Modifier::RerollLowest { count, test: when } => {
-            amount(count, Amount::Chosen).and(when.iter().try_for_each(test))
-        }
-        Modifier::Filter { test: when, .. } => test(when),
-        Modifier::Reroll { test: when } | Modifier::Critical { test: when, .. } => {
-            when.iter().try_for_each(test)
-        }
-        Modifier::Clamp { bound: Arg::Computed(bound), .. } => number(bound),
-        Modifier::Clamp { .. } | Modifier::Sort { .. } => Ok(()),
+#[inline]
+fn operand(operand: Operand<Expr>) -> Result<()> {
+    match operand {
+        Operand::Amount(arg, of) => amount(arg, of),
+        Operand::Number(arg) => arg.computed().map_or(Ok(()), number),
+        Operand::Test(own) => test(own),
     }
+}
+
+/// Checks a modifier's operands, and refuses `4d6kh5` and `d6rr6`, which no operand shows alone.
+#[inline]
+fn modifier(modifier: &Modifier, pool: &Expr, size: Option<u64>) -> Result<()> {
+    modifier.operands().try_for_each(operand)?;
+    if let Modifier::Rank { choice, count: Arg::Written(count), .. } = modifier {
+        rank(*choice, count.numerator() as u64, size)?;
+    }
+    if let Modifier::Explode { test, limit: None, .. } = modifier {
+        stops(pool, test, Kind::on_top)?;
+    }
+    if let Modifier::RerollAlways { test, limit: None } = modifier {
+        stops(pool, test, |die| die.at_or_beyond(End::Low))?;
+    }
+    Ok(())
 }
 
 fn rank(choice: Choice, count: u64, size: Option<u64>) -> Result<()> {
@@ -161,36 +159,19 @@ fn rank(choice: Choice, count: u64, size: Option<u64>) -> Result<()> {
     Err(Error::invalid(message))
 }
 
-/// Checks a modifier that goes on while a die matches.
-fn repeats(
-    pool: &Expr,
-    when: &Option<Test>,
-    limit: &Option<Arg>,
-    default: impl Fn(&Kind) -> Criterion,
-) -> Result<()> {
-    when.iter().try_for_each(test)?;
-    if let Some(limit) = limit {
-        return amount(limit, Amount::Limit);
-    }
+/// Checks that a modifier which goes on while a die matches can stop.
+fn stops(pool: &Expr, when: &Option<Test>, default: impl Fn(&Kind) -> Criterion) -> Result<()> {
     let written = match when.as_ref().map(Test::written) {
         Some(None) => return Ok(()),
         written => written.flatten(),
     };
-    let mut pending = Vec::new();
-    let mut next = Some(pool);
-    while let Some(pool) = next.take().or_else(|| pending.pop()) {
-        match pool.node() {
-            Node::Dice { faces: Faces::Of(die), .. } => {
-                if written.is_none() && !die.is_numeric() {
-                    return Err(Error::invalid("a die that is not numeric has no top or bottom"));
-                }
-                if die.kind.always(&written.clone().unwrap_or_else(|| default(&die.kind))) {
-                    return Err(rules::endless());
-                }
-            }
-            Node::Modified { pool, .. } | Node::Label(pool, _) => next = Some(pool),
-            Node::Sum(terms) => pending.extend(terms.iter().map(|(_, term)| term)),
-            _ => {}
+    for layer in pool.layers(|_| true) {
+        let Node::Dice { faces: Faces::Of(die), .. } = layer.node() else { continue };
+        if written.is_none() && !die.is_numeric() {
+            return Err(Error::invalid("a die that is not numeric has no top or bottom"));
+        }
+        if die.kind.always(&written.clone().unwrap_or_else(|| default(&die.kind))) {
+            return Err(rules::endless());
         }
     }
     Ok(())

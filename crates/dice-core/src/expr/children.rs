@@ -1,6 +1,7 @@
 //! Visiting and replacing the children of a node.
 
-use super::node::{Arg, Faces, Modifier, Node, Question, Test};
+use super::node::{Faces, Node};
+use crate::Expr;
 
 impl<E> Node<E> {
     /// The children, in the order of their draws.
@@ -16,7 +17,7 @@ impl<E> Node<E> {
         match self {
             Self::Number(_) | Self::Text(_) | Self::Variable { .. } | Self::Local(_) => {}
             Self::Dice { count, faces } => {
-                count.for_each(f);
+                count.map(f);
                 if let Faces::Sides(sides) = faces {
                     f(sides);
                 }
@@ -35,12 +36,12 @@ impl<E> Node<E> {
                 [condition, then, otherwise].into_iter().for_each(f);
             }
             Self::Repeat { times, body } => {
-                times.for_each(f);
+                times.map(f);
                 f(body);
             }
             Self::Modified { pool, modifiers } => {
                 f(pool);
-                modifiers.iter().for_each(|modifier| modifier.for_each(f));
+                modifiers.iter().for_each(|modifier| drop(modifier.map(f)));
             }
             Self::Ask { pool, question } => {
                 f(pool);
@@ -48,7 +49,7 @@ impl<E> Node<E> {
             }
             Self::Round { value, places, .. } => {
                 f(value);
-                places.for_each(f);
+                places.map(f);
             }
             Self::Case { subject, arms, otherwise } => {
                 f(subject);
@@ -68,13 +69,7 @@ impl<E> Node<E> {
             Self::Text(text) => Node::Text(text.clone()),
             Self::Variable { name, value } => Node::Variable { name: name.clone(), value: *value },
             Self::Local(name) => Node::Local(name.clone()),
-            Self::Dice { count, faces } => Node::Dice {
-                count: count.map(f),
-                faces: match faces {
-                    Faces::Of(die) => Faces::Of(die.clone()),
-                    Faces::Sides(sides) => Faces::Sides(f(sides)),
-                },
-            },
+            Self::Dice { count, faces } => Node::Dice { count: count.map(f), faces: faces.map(f) },
             Self::Members(members) => Node::Members(members.iter().map(f).collect()),
             Self::Repeat { times, body } => Node::Repeat { times: times.map(f), body: f(body) },
             Self::Modified { pool, modifiers } => Node::Modified {
@@ -112,125 +107,50 @@ impl<E> Node<E> {
 }
 
 impl<E> Node<E> {
-    /// Visits each number that the node needs, to change it.
-    #[inline]
-    pub(super) fn each_arg(&mut self, f: &mut impl FnMut(&mut Arg<E>)) {
+    /// How many of its first children are pools whatever the node is used for.
+    pub(super) fn leading_pools(&self) -> usize {
         match self {
-            Self::Dice { count: arg, .. }
-            | Self::Repeat { times: arg, .. }
-            | Self::Round { places: arg, .. }
-            | Self::Ask { question: Question::Nth(arg), .. } => f(arg),
-            Self::Ask { question: Question::Count { success, failure }, .. } => {
-                [success].into_iter().chain(failure).for_each(|test| test.each_arg(f));
-            }
-            Self::Modified { modifiers, .. } => modifiers.iter_mut().for_each(|m| m.each_arg(f)),
-            Self::Case { arms, .. } => arms.iter_mut().for_each(|(test, _)| test.each_arg(f)),
-            _ => {}
+            Self::Wins(..) => 2,
+            Self::Modified { .. } | Self::Ask { .. } => 1,
+            Self::Number(_)
+            | Self::Text(_)
+            | Self::Variable { .. }
+            | Self::Local(_)
+            | Self::Dice { .. }
+            | Self::Members(_)
+            | Self::Repeat { .. }
+            | Self::Sum(_)
+            | Self::Product(_)
+            | Self::Unary(..)
+            | Self::Power(..)
+            | Self::Round { .. }
+            | Self::Extreme(..)
+            | Self::Compare(..)
+            | Self::Logic(..)
+            | Self::Let { .. }
+            | Self::If { .. }
+            | Self::Case { .. }
+            | Self::Tuple(_)
+            | Self::Symbols { .. }
+            | Self::Label(..) => 0,
         }
     }
 }
 
-impl<E> Modifier<E> {
-    #[inline]
-    fn each_arg(&mut self, f: &mut impl FnMut(&mut Arg<E>)) {
-        let (arg, test) = match self {
-            Self::Rank { count: arg, .. } | Self::Clamp { bound: arg, .. } => (Some(arg), None),
-            Self::Filter { test, .. } => (None, Some(test)),
-            Self::Explode { test, limit, .. } | Self::RerollAlways { test, limit } => {
-                (limit.as_mut(), test.as_mut())
+impl Expr {
+    /// A pool and the pools that it is made of, down through labels, modifiers and sums. For
+    /// `(2d6[fire]+d8)kh2` they include `2d6` and `d8`. It goes into those for which `enter` is true.
+    pub(crate) fn layers(&self, enter: impl Fn(&Expr) -> bool) -> impl Iterator<Item = &Expr> {
+        let (mut next, mut terms) = (Some(self), Vec::new());
+        std::iter::from_fn(move || {
+            let layer = next.take().or_else(|| terms.pop())?;
+            match layer.node() {
+                _ if !enter(layer) => {}
+                Node::Label(inner, _) | Node::Modified { pool: inner, .. } => next = Some(inner),
+                Node::Sum(all) => terms.extend(all.iter().map(|(_, term)| term)),
+                _ => {}
             }
-            Self::Reroll { test } | Self::Critical { test, .. } => (None, test.as_mut()),
-            Self::RerollLowest { count, test } => (Some(count), test.as_mut()),
-            Self::Sort { .. } => (None, None),
-        };
-        test.into_iter().for_each(|test| test.each_arg(f));
-        arg.into_iter().for_each(f);
-    }
-
-    #[inline]
-    pub fn for_each<'a>(&'a self, f: &mut impl FnMut(&'a E)) {
-        self.map(f);
-    }
-
-    #[inline]
-    pub fn map<'a, T>(&'a self, f: &mut impl FnMut(&'a E) -> T) -> Modifier<T> {
-        match self {
-            Self::Rank { choice, end, count } => {
-                Modifier::Rank { choice: *choice, end: *end, count: count.map(f) }
-            }
-            Self::Filter { choice, test } => {
-                Modifier::Filter { choice: *choice, test: test.map(f) }
-            }
-            Self::Explode { compound, penetrate, test, limit } => Modifier::Explode {
-                compound: *compound,
-                penetrate: *penetrate,
-                test: test.as_ref().map(|test| test.map(f)),
-                limit: limit.as_ref().map(|limit| limit.map(f)),
-            },
-            Self::Reroll { test } => Modifier::Reroll { test: test.as_ref().map(|t| t.map(f)) },
-            Self::RerollAlways { test, limit } => Modifier::RerollAlways {
-                test: test.as_ref().map(|test| test.map(f)),
-                limit: limit.as_ref().map(|limit| limit.map(f)),
-            },
-            Self::RerollLowest { count, test } => Modifier::RerollLowest {
-                count: count.map(f),
-                test: test.as_ref().map(|test| test.map(f)),
-            },
-            Self::Clamp { end, bound } => Modifier::Clamp { end: *end, bound: bound.map(f) },
-            Self::Critical { end, test } => {
-                Modifier::Critical { end: *end, test: test.as_ref().map(|test| test.map(f)) }
-            }
-            Self::Sort { first } => Modifier::Sort { first: *first },
-        }
-    }
-}
-
-impl<E> Question<E> {
-    pub fn map<'a, T>(&'a self, f: &mut impl FnMut(&'a E) -> T) -> Question<T> {
-        match self {
-            Self::Size => Question::Size,
-            Self::Count { success, failure } => Question::Count {
-                success: success.map(f),
-                failure: failure.as_ref().map(|test| test.map(f)),
-            },
-            Self::Nth(place) => Question::Nth(place.map(f)),
-            Self::Lowest => Question::Lowest,
-            Self::Matches => Question::Matches,
-            Self::Straight => Question::Straight,
-            Self::Distinct => Question::Distinct,
-        }
-    }
-}
-
-impl<E> Test<E> {
-    fn each_arg(&mut self, f: &mut impl FnMut(&mut Arg<E>)) {
-        match self {
-            Self::Compare(_, target) => f(target),
-            Self::Between(low, high) => [low, high].into_iter().for_each(f),
-            Self::OneOf(_) => {}
-        }
-    }
-
-    pub fn map<'a, T>(&'a self, f: &mut impl FnMut(&'a E) -> T) -> Test<T> {
-        match self {
-            Self::Compare(comparison, target) => Test::Compare(*comparison, target.map(f)),
-            Self::Between(low, high) => Test::Between(low.map(f), high.map(f)),
-            Self::OneOf(set) => Test::OneOf(set.clone()),
-        }
-    }
-}
-
-impl<E> Arg<E> {
-    #[inline]
-    pub fn for_each<'a>(&'a self, f: &mut impl FnMut(&'a E)) {
-        self.map(f);
-    }
-
-    #[inline]
-    pub fn map<'a, T>(&'a self, f: &mut impl FnMut(&'a E) -> T) -> Arg<T> {
-        match self {
-            Self::Written(number) => Arg::Written(*number),
-            Self::Computed(child) => Arg::Computed(f(child)),
-        }
+            Some(layer)
+        })
     }
 }

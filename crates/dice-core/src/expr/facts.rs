@@ -1,13 +1,12 @@
 //! What is known of an expression without rolling it, worked out once as it is built.
 
-#![allow(missing_docs, reason = "visible only through `internals`")]
-
 use std::sync::Arc;
 
-use super::node::{Arg, Choice, Faces, Modifier, Node, Sign};
+use super::node::{Arg, Faces, Modifier, Node, Question, Sign};
+use super::plain::Cost;
 use crate::die::kind::Kind;
-use crate::roll::Cost;
-use crate::{Expr, Text, Value};
+use crate::yields::Yields;
+use crate::{Expr, Text};
 
 #[derive(Clone, Debug)]
 pub struct Facts {
@@ -29,10 +28,6 @@ pub struct Facts {
     pub(super) free: Option<Arc<Vec<(Text, Grade)>>>,
 }
 
-/// The set of kinds of value that something may give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Yields(u8);
-
 /// How much of a pool an expression is. Each grade allows all that those before it do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
@@ -45,54 +40,11 @@ pub enum Grade {
     Dice,
 }
 
-impl Yields {
-    pub const NOTHING: Self = Self(0);
-    pub const NUMBER: Self = Self(1);
-    pub const TEXT: Self = Self(2);
-    pub const SYMBOLS: Self = Self(4);
-    pub const TUPLE: Self = Self(8);
-    pub const ANYTHING: Self = Self(15);
-
-    pub fn of(value: &Value) -> Self {
-        match value {
-            Value::Number(_) => Self::NUMBER,
-            Value::Text(_) => Self::TEXT,
-            Value::Symbols(_) => Self::SYMBOLS,
-            Value::Tuple(_) => Self::TUPLE,
-        }
-    }
-
-    #[inline]
-    pub fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    #[inline]
-    pub fn may_be(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    /// What the total may be of a pool whose members yield this.
-    fn pooled(self, size: Option<u64>) -> Self {
-        let several = if self.may_be(Self::TEXT) { self.or(Self::TUPLE) } else { self };
-        match size {
-            Some(0) => Self::NUMBER,
-            Some(1) => self,
-            Some(_) => several,
-            None => several.or(Self::NUMBER),
-        }
-    }
-}
-
 impl Facts {
     /// The `let` names that it uses and does not define, each with the grade that it needs.
     #[inline]
     pub fn free(&self) -> &[(Text, Grade)] {
         self.free.as_ref().map_or(&[], |free| free)
-    }
-
-    pub fn uses(&self, name: &Text) -> bool {
-        self.need_of(name).is_some()
     }
 
     pub fn need_of(&self, name: &Text) -> Option<Grade> {
@@ -174,15 +126,14 @@ impl Facts {
 
     /// Passes a need on to the `let` names that `pool` is made of.
     fn note_pool(&mut self, pool: &Expr, need: Grade) {
-        let mut pending = vec![pool];
-        while let Some(pool) = pending.pop() {
-            match pool.node() {
-                _ if pool.facts().free.is_none() => {}
-                Node::Local(name) => self.note_use(name, need),
-                Node::Label(inner, _) => pending.push(inner),
-                Node::Sum(terms) => pending.extend(terms.iter().map(|(_, term)| term)),
-                Node::Modified { pool, .. } if need == Grade::Dice => pending.push(pool),
-                _ => {}
+        // A modifier has passed on its own need, and what it leaves is at least a pool of members.
+        let passes = |layer: &Expr| {
+            let is_modified = matches!(layer.node(), Node::Modified { .. });
+            layer.facts().free.is_some() && (need == Grade::Dice || !is_modified)
+        };
+        for layer in pool.layers(passes) {
+            if let Node::Local(name) = layer.node() {
+                self.note_use(name, need);
             }
         }
     }
@@ -195,18 +146,23 @@ pub(super) fn pool_operands<'a>(node: &'a Node, mut f: impl FnMut(&'a Expr, Grad
         Node::Modified { pool, modifiers } if modifiers.iter().any(Modifier::draws) => {
             f(pool, Grade::Dice);
         }
-        Node::Modified { pool, modifiers } => match modifiers.first() {
-            Some(Modifier::Rank { .. } | Modifier::Filter { .. }) => f(pool, Grade::Loose),
-            _ => f(pool, Grade::Members),
-        },
-        Node::Ask { pool, .. } => f(pool, Grade::Members),
-        Node::Wins(a, b) => [a, b].into_iter().for_each(|pool| f(pool, Grade::Members)),
+        Node::Modified { pool, modifiers } if modifiers.first().is_some_and(Modifier::chooses) => {
+            f(pool, Grade::Loose);
+        }
         Node::Let { name, value, body } => {
             if let Some(need) = body.facts().need_of(name).filter(|&need| need > Grade::Total) {
                 f(value, need);
             }
         }
-        _ => {}
+        _ if node.leading_pools() == 0 => {}
+        _ => {
+            let mut pools = 0..node.leading_pools();
+            node.for_each(&mut |child| {
+                if pools.next().is_some() {
+                    f(child, Grade::Members);
+                }
+            });
+        }
     }
 }
 
@@ -215,33 +171,11 @@ pub fn is_constant(expr: &Expr) -> bool {
     matches!(expr.unlabelled().node(), Node::Number(_) | Node::Variable { .. })
 }
 
-impl Modifier {
-    /// Whether it rolls dice again.
-    #[inline]
-    pub fn draws(&self) -> bool {
-        use Modifier::*;
-        matches!(self, Explode { .. } | Reroll { .. } | RerollAlways { .. } | RerollLowest { .. })
-    }
-
-    /// How many members are kept after it, if that is written.
-    #[inline]
-    pub fn size_after(&self, size: Option<u64>) -> Option<u64> {
-        match self {
-            Self::Rank { choice: Choice::Keep, count, .. } => Some(size?.min(written(count)?)),
-            Self::Rank { count, .. } => Some(size?.saturating_sub(written(count)?)),
-            Self::Filter { .. } | Self::Explode { compound: false, .. } => None,
-            _ => size,
-        }
-    }
-}
-
 #[inline]
 fn is_endless(node: &Node) -> bool {
     match node {
         Node::Dice { faces: Faces::Of(die), .. } => matches!(die.kind, Kind::Exploding(_)),
-        Node::Modified { modifiers, .. } => modifiers
-            .iter()
-            .any(|modifier| matches!(modifier, Modifier::Explode { limit: None, .. })),
+        Node::Modified { modifiers, .. } => modifiers.iter().any(Modifier::is_endless),
         _ => false,
     }
 }
@@ -271,7 +205,23 @@ fn pool_shape(node: &Node) -> (Grade, Option<u64>) {
             })
         }
         Node::Sum(terms) => (Grade::Total, Some(terms.len() as u64)),
-        _ => (Grade::Total, None),
+        Node::Number(_)
+        | Node::Text(_)
+        | Node::Variable { .. }
+        | Node::Ask { .. }
+        | Node::Wins(..)
+        | Node::Product(_)
+        | Node::Unary(..)
+        | Node::Power(..)
+        | Node::Round { .. }
+        | Node::Extreme(..)
+        | Node::Compare(..)
+        | Node::Logic(..)
+        | Node::Let { .. }
+        | Node::If { .. }
+        | Node::Case { .. }
+        | Node::Tuple(_)
+        | Node::Symbols { .. } => (Grade::Total, None),
     }
 }
 
@@ -301,7 +251,24 @@ fn yields(node: &Node, size: Option<u64>) -> Yields {
         Node::Let { body: inner, .. } | Node::Label(inner, _) => any([inner]),
         Node::If { then, otherwise, .. } => any([then, otherwise]),
         Node::Case { arms, otherwise, .. } => any(arms.iter().map(|arm| &arm.1).chain([otherwise])),
-        _ => Yields::NUMBER,
+        Node::Ask { question: Question::Pattern(pattern), .. } => pattern.yields(),
+        Node::Ask {
+            question: Question::Size | Question::Count { .. } | Question::Nth(_) | Question::Lowest,
+            ..
+        }
+        | Node::Number(_)
+        | Node::Variable { .. }
+        | Node::Dice { faces: Faces::Sides(_), .. }
+        | Node::Modified { .. }
+        | Node::Wins(..)
+        | Node::Product(_)
+        | Node::Unary(..)
+        | Node::Power(..)
+        | Node::Round { .. }
+        | Node::Extreme(..)
+        | Node::Compare(..)
+        | Node::Logic(..)
+        | Node::Symbols { .. } => Yields::NUMBER,
     }
 }
 

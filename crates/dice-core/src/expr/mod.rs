@@ -1,23 +1,28 @@
-//! The one form of a roll that every engine reads.
+//! A roll as it was written: what is built, compared and printed.
 
 pub(crate) mod build;
 mod check;
 #[allow(missing_docs, reason = "visible only through `internals`")]
 mod children;
 mod deep;
+#[allow(missing_docs, reason = "visible only through `internals`")]
 pub(crate) mod facts;
+#[allow(missing_docs, reason = "visible only through `internals`")]
 pub(crate) mod node;
+pub(crate) mod plain;
+pub(crate) mod resolve;
 mod variables;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use facts::Facts;
 use node::{Faces, Node};
 
+use crate::program::Program;
 use crate::{Die, Error, ErrorKind, Result, Span, Text};
 
-/// The tallest expression that the engines, which recurse, accept.
+/// The tallest expression that is rolled. The odds and the traces recurse this deep.
 pub const MAX_HEIGHT: u32 = 1024;
 
 /// A roll, described and not yet rolled.
@@ -44,6 +49,8 @@ struct Inner {
     facts: Facts,
     span: Option<Span>,
     notes: Option<Box<Notes>>,
+    /// Resolved when an engine first asks for it. `None` if it is too large.
+    program: OnceLock<Option<Box<Program>>>,
 }
 
 /// What rides along with a whole expression.
@@ -98,7 +105,7 @@ impl Expr {
 
     #[inline]
     pub(crate) fn new(node: Node, span: Option<Span>) -> Self {
-        Self(Arc::new(Inner { facts: Facts::of(&node), node, span, notes: None }))
+        Self::with_notes(node, span, None)
     }
 
     #[inline]
@@ -141,14 +148,19 @@ impl Expr {
         expr
     }
 
-    /// Refuses an expression that no engine can start on.
+    /// The program that engines read, unless it is one that none can start on.
     #[inline]
-    pub(crate) fn ready(&self) -> Result<()> {
+    pub(crate) fn program(&self) -> Result<&Program> {
         let facts = self.facts();
-        if facts.unbound || facts.free.is_some() || facts.height > MAX_HEIGHT {
-            return Err(self.why_not_ready());
-        }
-        Ok(())
+        let is_whole = !facts.unbound && facts.free.is_none();
+        is_whole.then(|| self.resolved()).flatten().ok_or_else(|| self.why_not_ready())
+    }
+
+    /// The program even if some variables have no value, unless it is too deep or too large.
+    #[inline]
+    pub(crate) fn resolved(&self) -> Option<&Program> {
+        let resolve = || resolve::resolve(self).map(Box::new);
+        self.0.program.get_or_init(|| (self.facts().height <= MAX_HEIGHT).then(resolve)?).as_deref()
     }
 
     #[cold]
@@ -156,6 +168,9 @@ impl Expr {
         self.missing_variable().unwrap_or_else(|| match self.facts().free() {
             [(name, _), ..] => {
                 Error::new(ErrorKind::UnknownName, format!("no `let` defines `{name}`"))
+            }
+            [] if self.facts().height <= MAX_HEIGHT => {
+                Error::new(ErrorKind::Limit, "the expression has too many parts").or_at(self.span())
             }
             [] => {
                 let message = format!("the expression is more than {MAX_HEIGHT} operations deep");
@@ -166,12 +181,30 @@ impl Expr {
 
     /// Another node in this one's place, with its span and notes.
     fn with_node(&self, node: Node) -> Self {
-        let (span, notes) = (self.span(), self.0.notes.clone());
-        Self(Arc::new(Inner { facts: Facts::of(&node), node, span, notes }))
+        Self::with_notes(node, self.span(), self.0.notes.clone())
+    }
+
+    #[inline]
+    fn with_notes(node: Node, span: Option<Span>, notes: Option<Box<Notes>>) -> Self {
+        Self(Arc::new(Inner {
+            facts: Facts::of(&node),
+            node,
+            span,
+            notes,
+            program: OnceLock::new(),
+        }))
     }
 
     fn notes_mut(&mut self) -> &mut Notes {
         Arc::make_mut(&mut self.0).notes.get_or_insert_default()
+    }
+}
+
+impl Inner {
+    /// Forgets all that belonged to the node as it was before it grew.
+    #[inline]
+    fn renew(&mut self, span: Option<Span>) {
+        (self.span, self.notes, self.program) = (span, None, OnceLock::new());
     }
 }
 

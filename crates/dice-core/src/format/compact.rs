@@ -2,11 +2,11 @@
 
 use super::spell::{Speller, Style, total};
 use super::{Formatter, Part};
-use crate::Trace;
 use crate::expr::node::Node;
 use crate::print::token::visible;
 use crate::print::{Level, level};
 use crate::trace::{Index, Worker};
+use crate::{Expr, Trace};
 
 /// Every dice term in parentheses, ascending, with dropped dice subtracted: `(2+2+3+4-2)+5`.
 /// Dice that are counted show what each adds to the count.
@@ -21,7 +21,7 @@ impl Compact {
             return vec![(trace.expr().to_string(), total(trace))];
         };
         let mut pairs = Vec::new();
-        gather(&index, trace.expr().source(), 0, Level::Control, &mut pairs);
+        gather(&index, trace.expr().source(), (trace.expr(), 0), Level::Control, &mut pairs);
         pairs
     }
 }
@@ -34,21 +34,21 @@ impl Formatter for Compact {
     }
 }
 
+/// Takes sums and products apart, with each part beside the step that rolled it.
 fn gather(
     index: &Index,
     source: Option<&str>,
-    step: u32,
+    (expr, step): (&Expr, u32),
     needed: Level,
     pairs: &mut Vec<(String, String)>,
 ) {
-    let expr = index.expr(step);
     let is_grouped = level(expr) < needed;
-    let (signs, inner): (Vec<_>, _) = match expr.node() {
+    let (operands, inner): (Vec<_>, _) = match expr.node() {
         Node::Sum(terms) if !is_grouped => {
-            (terms.iter().map(|term| term.0.sign()).collect(), Level::Product)
+            (terms.iter().map(|(sign, term)| (sign.sign(), term)).collect(), Level::Product)
         }
         Node::Product(factors) if !is_grouped => {
-            (factors.iter().map(|by| by.0.sign()).collect(), Level::Signed)
+            (factors.iter().map(|(by, factor)| (by.sign(), factor)).collect(), Level::Signed)
         }
         node => {
             let typed = source.zip(expr.span()).and_then(|(source, span)| source.get(span.range()));
@@ -66,8 +66,9 @@ fn gather(
             return pairs.push((if is_grouped { format!("({typed})") } else { typed }, part));
         }
     };
-    for (at, (sign, child)) in signs.into_iter().zip(index.children(step)).enumerate() {
+    for (at, ((sign, operand), child)) in operands.into_iter().zip(index.children(step)).enumerate()
+    {
         pairs.extend((at > 0).then(|| (sign.to_owned(), sign.to_owned())));
-        gather(index, source, child, inner, pairs);
+        gather(index, source, (operand, child), inner, pairs);
     }
 }

@@ -94,3 +94,16 @@ impl Formatter for Json {
         serde_json::to_string(trace).expect("a trace's keys are all strings")
     }
 }
+
+impl Trace {
+    /// The trace as text; see [`format`](crate::format).
+    pub fn format(&self, formatter: &(impl Formatter + ?Sized)) -> String {
+        formatter.format(self)
+    }
+}
+
+impl std::fmt::Display for Trace {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&self.format(&Plain))
+    }
+}

@@ -3,7 +3,6 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::put;
-use crate::expr::node::Node;
 use crate::trace::Index;
 use crate::{Draw, Rolled, Trace, Value};
 
@@ -93,16 +92,15 @@ impl Serialize for Subtotal<'_> {
 impl Serialize for Step<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (&Self(trace, index, step), mut map) = (self, serializer.serialize_map(None)?);
-        let (expr, recorded) = (index.expr(step), &trace.recording().steps[step as usize]);
-        let span = expr.span().filter(|_| trace.expr().source().is_some());
+        let recorded = &trace.recording().steps[step as usize];
+        let span = index.about(step).span.filter(|_| trace.expr().source().is_some());
         map.serialize_entry("parent", &(step > 0).then_some(recorded.parent))?;
         map.serialize_entry("span", &span.map(|span| [span.start(), span.end()]))?;
         match &recorded.value {
             Some(value) => put(&mut map, "value", value)?,
             None => map.serialize_entry("value", &())?,
         }
-        let label = if let Node::Label(_, label) = expr.node() { Some(&**label) } else { None };
-        map.serialize_entry("label", &label)?;
+        map.serialize_entry("label", &index.label(step))?;
         map.serialize_entry("rounded", &recorded.rounded)?;
         map.end()
     }

@@ -19,7 +19,22 @@ pub(crate) fn level(expr: &Expr) -> Level {
         Node::Unary(Unary::Negate, _) => Level::Signed,
         Node::Number(number) if *number < Number::ZERO => Level::Signed,
         Node::Power(..) => Level::Power,
-        _ => Level::Atom,
+        Node::Number(_)
+        | Node::Text(_)
+        | Node::Variable { .. }
+        | Node::Local(_)
+        | Node::Dice { .. }
+        | Node::Members(_)
+        | Node::Repeat { .. }
+        | Node::Modified { .. }
+        | Node::Ask { .. }
+        | Node::Wins(..)
+        | Node::Unary(Unary::Abs, _)
+        | Node::Round { .. }
+        | Node::Extreme(..)
+        | Node::Tuple(_)
+        | Node::Symbols { .. }
+        | Node::Label(..) => Level::Atom,
     }
 }
 

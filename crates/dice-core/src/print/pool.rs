@@ -6,7 +6,8 @@ use super::die::{joined, spell};
 use super::reading::{CountReading, count_reading};
 use super::{Context, Level, Printer, token};
 use crate::die::kind::Kind;
-use crate::expr::node::{Arg, Choice, Comparison, End, Faces, Modifier, Node, Question, Test};
+use crate::expr::node::{Arg, Comparison, End, Faces, Modifier, Node, Question, Test};
+use crate::rules::{Amount, Operand, Spelling};
 use crate::{Expr, Number};
 
 impl<'a> Printer<'a> {
@@ -69,48 +70,21 @@ impl<'a> Printer<'a> {
 
     /// Prints a modifier as a method, and tells whether that ends with its parentheses.
     fn method(&mut self, modifier: &'a Modifier, cx: Context) -> bool {
-        let (name, argument, test, bare) = match modifier {
-            Modifier::Rank { choice, end, count } => {
-                let name = match (choice, end) {
-                    (Choice::Keep, End::High) => ".keep_highest",
-                    (Choice::Keep, End::Low) => ".keep_lowest",
-                    (Choice::Drop, End::High) => ".drop_highest",
-                    (Choice::Drop, End::Low) => ".drop_lowest",
-                };
-                (name, Some(count), None, None)
+        let Spelling { method, bare, .. } = modifier.spelling();
+        self.put(".");
+        self.put(method);
+        let mut is_closed = false;
+        for operand in modifier.operands() {
+            match operand {
+                Operand::Amount(_, Amount::Limit) => continue,
+                Operand::Amount(argument, _) | Operand::Number(argument) => {
+                    self.argument(argument, cx);
+                }
+                Operand::Test(test) => self.method_test(test, bare, cx),
             }
-            Modifier::Filter { choice: Choice::Keep, test } => (".keep", None, Some(test), None),
-            Modifier::Filter { test, .. } => (".drop", None, Some(test), None),
-            Modifier::Explode { compound, penetrate, test, .. } => {
-                let name = match (compound, penetrate) {
-                    (false, false) => ".explodes",
-                    (false, true) => ".explodes_penetrating",
-                    (true, false) => ".compounds",
-                    (true, true) => ".penetrates",
-                };
-                (name, None, test.as_ref(), None)
-            }
-            Modifier::Reroll { test } => (".reroll", None, test.as_ref(), Some(End::Low)),
-            Modifier::RerollAlways { test, .. } => {
-                (".reroll_always", None, test.as_ref(), Some(End::Low))
-            }
-            Modifier::RerollLowest { count, test } => {
-                (".reroll_lowest", Some(count), test.as_ref(), None)
-            }
-            Modifier::Clamp { end: End::Low, bound } => (".min", Some(bound), None, None),
-            Modifier::Clamp { bound, .. } => (".max", Some(bound), None, None),
-            Modifier::Critical { end, test } => {
-                let name =
-                    if *end == End::High { ".critical_success" } else { ".critical_failure" };
-                (name, None, test.as_ref(), Some(*end))
-            }
-            Modifier::Sort { first: End::Low } => (".sort_ascending", None, None, None),
-            Modifier::Sort { .. } => (".sort_descending", None, None, None),
-        };
-        self.put(name);
-        argument.inspect(|argument| self.argument(argument, cx));
-        test.inspect(|test| self.method_test(test, bare, cx));
-        argument.is_some() || test.is_some()
+            is_closed = true;
+        }
+        is_closed
     }
 
     fn argument(&mut self, argument: &'a Arg, cx: Context) {
@@ -161,25 +135,17 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn ask(&mut self, pool: &'a Expr, question: &'a Question, cx: Context) {
-        let function = match question {
-            Question::Count { success, failure } => {
-                return self.count(pool, success, failure.as_ref(), cx);
-            }
-            Question::Nth(Arg::Written(Number::ONE)) => "max",
-            Question::Nth(place) => {
-                self.put("nth(");
-                self.child(pool, Level::Control, cx.in_call());
-                self.put(",");
-                self.arg(place, Level::Control, cx.in_call());
-                return self.put(")");
-            }
-            Question::Size => "count",
-            Question::Lowest => "min",
-            Question::Matches => "matches",
-            Question::Straight => "straight",
-            Question::Distinct => "distinct",
-        };
-        self.call(function, [pool], cx);
+        if let Question::Count { success, failure } = question {
+            return self.count(pool, success, failure.as_ref(), cx);
+        }
+        self.put(question.name());
+        self.put("(");
+        self.child(pool, Level::Control, cx.in_call());
+        for argument in question.operands().flat_map(|operand| operand.args()) {
+            self.put(",");
+            self.arg(argument, Level::Control, cx.in_call());
+        }
+        self.put(")");
     }
 
     fn count(&mut self, pool: &'a Expr, success: &'a Test, failure: Option<&'a Test>, cx: Context) {
@@ -223,17 +189,8 @@ impl<'a> Printer<'a> {
 
 /// Whether a pool is made from a `let` name, so that it takes only methods.
 pub(super) fn is_named(pool: &Expr) -> bool {
-    let mut pending = vec![pool];
-    while let Some(pool) = pending.pop() {
-        match pool.node() {
-            _ if pool.facts().free().is_empty() => {}
-            Node::Local(_) => return true,
-            Node::Label(inner, _) | Node::Modified { pool: inner, .. } => pending.push(inner),
-            Node::Sum(terms) => pending.extend(terms.iter().map(|(_, term)| term)),
-            _ => {}
-        }
-    }
-    false
+    let mut layers = pool.layers(|layer| !layer.facts().free().is_empty());
+    layers.any(|layer| matches!(layer.node(), Node::Local(_)))
 }
 
 /// Whether a test written after the expression would go to its last modifier.
@@ -246,69 +203,40 @@ pub(super) fn ends_open(expr: &Expr) -> bool {
     }
 }
 
+/// Whether its suffix would take a test that was written after it, as `!` would and `x` would not.
 fn is_open(modifier: &Modifier) -> bool {
-    matches!(
-        modifier,
-        Modifier::Explode { compound: false, test: None, limit: None, .. }
-            | Modifier::Reroll { test: None }
-            | Modifier::RerollAlways { test: None, limit: None }
-            | Modifier::Critical { test: None, .. }
-    )
+    modifier.spelling().tested_face.is_some() && modifier.operands().next().is_none()
 }
 
 fn limit_of(modifier: &Modifier) -> Option<&Arg> {
-    match modifier {
-        Modifier::Explode { limit, .. } | Modifier::RerollAlways { limit, .. } => limit.as_ref(),
-        _ => None,
-    }
+    modifier.operands().find_map(|operand| match operand {
+        Operand::Amount(limit, Amount::Limit) => Some(limit),
+        Operand::Amount(..) | Operand::Number(_) | Operand::Test(_) => None,
+    })
 }
 
 /// An open modifier with the face that it tests written out, as in `8d10!10`.
 fn with_default_test(modifier: &Modifier, pool: &Expr) -> Option<String> {
     let Node::Dice { faces: Faces::Of(die), .. } = pool.node() else { return None };
     let Kind::Standard(top) = die.kind else { return None };
-    let is_high =
-        matches!(modifier, Modifier::Explode { .. } | Modifier::Critical { end: End::High, .. });
-    Some(format!("{}{}", short(modifier)?, if is_high { top } else { 1 }))
+    Some(format!("{}{}", short(modifier)?, modifier.spelling().tested_face?.pick(1, top)))
 }
 
 /// The suffix for a modifier, less any limit.
 fn short(modifier: &Modifier) -> Option<String> {
-    let tested = |spelling: &str, test: &Option<Test>, bare| match test {
-        Some(test) => Some(format!("{spelling}{}", short_test(test, bare)?)),
-        None => Some(spelling.to_owned()),
-    };
-    match modifier {
-        Modifier::Rank { choice, end, count } => {
-            let choice = if *choice == Choice::Keep { 'k' } else { 'd' };
-            let end = if *end == End::High { 'h' } else { 'l' };
-            let count =
-                if *count == Arg::Written(Number::ONE) { String::new() } else { literal(count)? };
-            Some(format!("{choice}{end}{count}"))
-        }
-        Modifier::Explode { compound, penetrate, test, .. } => {
-            let spelling = match (compound, penetrate, test) {
-                (true, false, None) => "x",
-                (true, true, None) => "p",
-                (true, false, _) => "!!",
-                (true, true, _) => "!!p",
-                (false, false, _) => "!",
-                (false, true, _) => "!p",
-            };
-            tested(spelling, test, None)
-        }
-        Modifier::Reroll { test } | Modifier::RerollAlways { test, .. } => {
-            let spelling = if matches!(modifier, Modifier::Reroll { .. }) { "r" } else { "rr" };
-            tested(spelling, test, Some(End::Low)).filter(|short| !short.contains("r>="))
-        }
-        Modifier::Clamp { end: End::Low, bound } => Some(format!("min{}", literal(bound)?)),
-        Modifier::Clamp { bound, .. } => Some(format!("max{}", literal(bound)?)),
-        Modifier::Critical { end, test } => {
-            tested(if *end == End::High { "cs" } else { "cf" }, test, Some(*end))
-        }
-        Modifier::Sort { first } => Some(if *first == End::Low { "sa" } else { "sd" }.to_owned()),
-        Modifier::Filter { .. } | Modifier::RerollLowest { .. } => None,
+    let Spelling { suffix, bare, .. } = modifier.spelling();
+    let mut short = suffix?.to_owned();
+    for operand in modifier.operands() {
+        short += &match operand {
+            Operand::Amount(_, Amount::Limit) | Operand::Amount(Arg::Written(Number::ONE), _) => {
+                continue;
+            }
+            Operand::Amount(number, _) | Operand::Number(number) => literal(number)?,
+            Operand::Test(test) => short_test(test, bare)?,
+        };
     }
+    // `6d10r>=7` is refused, since it may be meant to count.
+    (!short.contains("r>=")).then_some(short)
 }
 
 /// A test that runs toward the `bare` end needs no sign.

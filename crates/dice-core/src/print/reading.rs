@@ -76,22 +76,7 @@ pub fn is_one_die(pool: &Expr) -> bool {
 
 /// Whether any of the pool's dice have been through a keep or a drop.
 fn is_chosen(pool: &Expr) -> bool {
-    let mut pending = vec![pool];
-    while let Some(pool) = pending.pop() {
-        match pool.node() {
-            Node::Modified { pool, modifiers } => {
-                if modifiers
-                    .iter()
-                    .any(|m| matches!(m, Modifier::Rank { .. } | Modifier::Filter { .. }))
-                {
-                    return true;
-                }
-                pending.push(pool);
-            }
-            Node::Label(inner, _) => pending.push(inner),
-            Node::Sum(terms) => pending.extend(terms.iter().map(|(_, term)| term)),
-            _ => {}
-        }
-    }
-    false
+    pool.layers(|_| true).any(|layer| {
+        matches!(layer.node(), Node::Modified { modifiers, .. } if modifiers.iter().any(Modifier::chooses))
+    })
 }

@@ -1,11 +1,7 @@
 //! What is left of one roll's limits.
 
+use crate::rules::cost;
 use crate::{Error, Limit, Limits, Number, Result};
-
-/// The steps charged for arithmetic on fractions, which takes a greatest common divisor.
-pub(super) const FRACTION_STEPS: u64 = 48;
-/// The steps charged for a member that no draw pays for, which bounds the memory of pools.
-pub(super) const MEMBER_STEPS: u64 = 16;
 
 #[derive(Clone)]
 pub(super) struct Budget<'a> {
@@ -34,10 +30,21 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Refuses `2000000d6` before any of its dice is drawn.
+    #[inline]
+    pub(super) fn afford_draws(&self, draws: u64) -> Result<()> {
+        self.clone().draws(draws)
+    }
+
+    #[inline]
+    pub(super) fn afford_steps(&self, steps: u64) -> Result<()> {
+        self.clone().steps(steps)
+    }
+
     /// Charges for arithmetic on two numbers, if either is a fraction.
     #[inline]
     pub(super) fn arithmetic(&mut self, a: Number, b: Number) -> Result<()> {
-        if a.is_whole() && b.is_whole() { Ok(()) } else { self.steps(FRACTION_STEPS) }
+        if a.is_whole() && b.is_whole() { Ok(()) } else { self.steps(cost::FRACTION) }
     }
 }
 

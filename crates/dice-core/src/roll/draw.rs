@@ -1,14 +1,13 @@
 //! Rolling one die of each kind.
 
 use super::Randomness;
-use super::budget::MEMBER_STEPS;
-use super::evaluate::Evaluator;
+use super::machine::Machine;
 use super::record::Record;
 use crate::die::kind::Kind;
-use crate::expr::node::Sign;
+use crate::rules::{Sign, cost};
 use crate::{Error, Exploding, Number, Result, Value};
 
-impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
+impl<S: Randomness, R: Record> Machine<'_, S, R> {
     /// Draws a face that the budget has already been charged for.
     #[inline(always)]
     pub(super) fn paid_face(&mut self, sides: u64) -> Result<u64> {
@@ -36,7 +35,7 @@ impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
     fn roll_special(&mut self, die: &Kind) -> Result<Value> {
         let position = match die {
             Kind::Exploding(exploding) => return self.roll_exploding(exploding).map(Value::from),
-            Kind::Constant(_) => self.budget.steps(MEMBER_STEPS).map(|()| 1)?,
+            Kind::Constant(_) => self.budget.steps(cost::MEMBER).map(|()| 1)?,
             Kind::Handful(handful) => {
                 (0..handful.dice()).try_fold(1, |at, _| Ok((at - 1) * 6 + self.face(6)?))?
             }

@@ -1,5 +1,5 @@
 //! The faces that one roll drew. They are all that a trace needs to keep: replaying them through
-//! the evaluator gives everything else.
+//! the machine gives everything else.
 
 use super::Randomness;
 use crate::{Error, Result};
@@ -15,7 +15,7 @@ pub(crate) struct Drawn {
 }
 
 /// A source whose faces are noted as they pass.
-pub(super) struct Noting<'a, S> {
+pub(crate) struct Noting<'a, S> {
     pub source: &'a mut S,
     pub drawn: Drawn,
 }
@@ -25,7 +25,7 @@ pub(super) struct Replay<I>(pub I);
 impl Drawn {
     /// With room for about so many faces.
     #[inline(always)]
-    pub(super) fn new(faces: usize) -> Self {
+    pub fn new(faces: usize) -> Self {
         Self { full: if faces > 7 { Vec::with_capacity(faces / 7) } else { Vec::new() }, last: 1 }
     }
 

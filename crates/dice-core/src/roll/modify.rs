@@ -3,62 +3,49 @@
 use std::cmp::Ordering;
 
 use super::Randomness;
-use super::evaluate::{Evaluator, Scope};
-use super::pool::Member;
+use super::machine::Machine;
 use super::record::{Marks, Record};
+use super::scratch::Member;
 use crate::die::kind::Kind;
-use crate::expr::node::{Arg, Choice, End, Modifier, Test};
-use crate::rules::{self, Amount, Criterion};
+use crate::rules::{self, Again, Choice, Criterion, Effect, End, Joint, Step, cost};
 use crate::{Die, Error, Number, Result, Value};
 
 /// Up to this many members are dropped one scan at a time, which beats selecting.
-pub(super) const FEW: usize = 3;
+const FEW: usize = 3;
 
-/// The terms on which a modifier rolls a die again.
-struct Again {
-    /// `None` for the die's own top or bottom face.
-    test: Option<Criterion>,
-    limit: Option<u64>,
-}
-
-impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
+impl<S: Randomness, R: Record> Machine<'_, S, R> {
     /// The pool is the members from `start` on.
     #[inline]
-    pub(super) fn modify(&mut self, start: usize, modifier: &Modifier, scope: Scope) -> Result<()> {
-        self.budget.steps(1 + (self.scratch.members.len() - start) as u64)?;
-        match modifier {
-            Modifier::Rank { choice, end, count } => {
-                let size = self.scratch.members.len() - start;
-                let count = self.amount(count, Amount::Chosen, scope)?.min(size as u64) as usize;
+    pub(super) fn modify(&mut self, start: usize, effect: &Effect) -> Result<()> {
+        let size = self.scratch.members.len() - start;
+        self.budget.steps(1 + size as u64)?;
+        let step = match effect {
+            Effect::Change(step) => step,
+            Effect::Mark { end, test } => {
+                self.mark_criticals(start, *end, test.as_ref());
+                return Ok(());
+            }
+            Effect::Show => return Ok(()),
+        };
+        match step {
+            Step::Rank { choice, end, count } => {
+                let count = (*count).min(size as u64) as usize;
                 match choice {
                     Choice::Drop => self.drop_from(start, *end, count),
                     Choice::Keep => self.drop_from(start, end.opposite(), size - count),
                 }
             }
-            _ => self.modify_by_value(start, modifier, scope),
-        }
-    }
-
-    #[inline(never)]
-    fn modify_by_value(&mut self, start: usize, modifier: &Modifier, scope: Scope) -> Result<()> {
-        match modifier {
-            Modifier::Filter { choice, test } => self.filter(start, *choice, test, scope),
-            Modifier::Explode { compound, penetrate, test, limit } => {
-                let again = self.again(test, limit, scope)?;
-                self.explode(start, &again, *compound, *penetrate)
+            Step::Filter { choice, test } => {
+                self.retain(start, |value| Ok(test.matches(value)? == (*choice == Choice::Keep)))
             }
-            Modifier::Reroll { test } => {
-                let again = self.again(test, &Some(Arg::Written(Number::ONE)), scope)?;
-                self.reroll(start, &again)
+            Step::Clamp { end, bound } => self.clamp(start, *end, *bound),
+            Step::Explode { compound, penetrate, again } => {
+                self.explode(start, again, *compound, *penetrate)
             }
-            Modifier::RerollAlways { test, limit } => {
-                let again = self.again(test, limit, scope)?;
-                self.reroll(start, &again)
+            Step::Reroll(again) => self.reroll(start, again),
+            Step::Joint(Joint::RerollLowest { count, test }) => {
+                self.reroll_lowest(start, *count, test.as_ref())
             }
-            Modifier::RerollLowest { count, test } => self.reroll_lowest(start, count, test, scope),
-            Modifier::Clamp { end, bound } => self.clamp(start, *end, bound, scope),
-            Modifier::Critical { end, test } => self.mark_criticals(start, *end, test, scope),
-            Modifier::Rank { .. } | Modifier::Sort { .. } => Ok(()),
         }
     }
 
@@ -84,7 +71,7 @@ impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
     }
 
     fn drop_many(&mut self, start: usize, end: End, count: usize) -> Result<()> {
-        self.numbers_of(start..self.scratch.members.len())?;
+        self.scratch.copy_numbers(start..self.scratch.members.len())?;
         let numbers = &mut self.scratch.numbers;
         self.budget.steps(2 * numbers.len() as u64)?;
         let (_, &mut edge, kept) =
@@ -96,11 +83,6 @@ impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
                 ordering => ordering.is_lt(),
             })
         })
-    }
-
-    fn filter(&mut self, start: usize, choice: Choice, test: &Test, scope: Scope) -> Result<()> {
-        let test = self.criterion(test, scope)?;
-        self.retain(start, |value| Ok(test.matches(value)? == (choice == Choice::Keep)))
     }
 
     fn retain(
@@ -122,13 +104,6 @@ impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
         Ok(())
     }
 
-    fn again(&mut self, test: &Option<Test>, limit: &Option<Arg>, scope: Scope) -> Result<Again> {
-        Ok(Again {
-            test: test.as_ref().map(|test| self.criterion(test, scope)).transpose()?,
-            limit: limit.as_ref().map(|n| self.amount(n, Amount::Limit, scope)).transpose()?,
-        })
-    }
-
     /// If a member is to be rolled again: its die, the test, and at most how many times.
     #[inline]
     fn trigger(
@@ -146,7 +121,7 @@ impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
             // Only these can take more than a glance at the die.
             match (&test, &die.kind) {
                 (Criterion::OneOf(set), _) => self.budget.steps(set.len() as u64)?,
-                (_, Kind::Exploding(_) | Kind::Handful(_)) => self.budget.steps(1024)?,
+                (_, Kind::Exploding(_) | Kind::Handful(_)) => self.budget.steps(cost::STOPPING)?,
                 _ => {}
             }
             if die.kind.always(&test) {
@@ -208,17 +183,9 @@ impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
         Ok(())
     }
 
-    fn reroll_lowest(
-        &mut self,
-        start: usize,
-        count: &Arg,
-        test: &Option<Test>,
-        scope: Scope,
-    ) -> Result<()> {
-        let count = self.amount(count, Amount::Chosen, scope)?;
-        let test = self.again(test, &None, scope)?.test;
+    fn reroll_lowest(&mut self, start: usize, count: u64, test: Option<&Criterion>) -> Result<()> {
         let eligible = |member: &Member| -> Result<Option<Number>> {
-            let matches = test.as_ref().map_or(Ok(true), |test| test.matches(&member.value))?;
+            let matches = test.map_or(Ok(true), |test| test.matches(&member.value))?;
             matches.then(|| Number::try_from(&member.value)).transpose()
         };
         let numbers = &mut self.scratch.numbers;
@@ -253,8 +220,7 @@ impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
         Ok(())
     }
 
-    fn clamp(&mut self, start: usize, end: End, bound: &Arg, scope: Scope) -> Result<()> {
-        let bound = self.arg(bound, scope)?;
+    fn clamp(&mut self, start: usize, end: End, bound: Number) -> Result<()> {
         for member in &mut self.scratch.members[start..] {
             if nearer(end, (&member.value).try_into()?, bound).is_gt() {
                 member.value = bound.into();
@@ -264,27 +230,22 @@ impl<S: Randomness, R: Record> Evaluator<'_, S, R> {
         Ok(())
     }
 
-    fn mark_criticals(
-        &mut self,
-        start: usize,
-        end: End,
-        test: &Option<Test>,
-        scope: Scope,
-    ) -> Result<()> {
-        let test = self.again(test, &None, scope)?.test;
+    fn mark_criticals(&mut self, start: usize, end: End, test: Option<&Criterion>) {
         if !R::IS_ON {
-            return Ok(());
+            return;
         }
         let mark = if end == End::High { Marks::CRITICAL_SUCCESS } else { Marks::CRITICAL_FAILURE };
         for member in &self.scratch.members[start..] {
             let own = || Some(self.scratch.die_of(member)?.kind.at_or_beyond(end));
             // A mark never changes a result, so a text that has no order is just not marked.
-            if test.clone().or_else(own).is_some_and(|test| test.matches(&member.value) == Ok(true))
+            if test
+                .cloned()
+                .or_else(own)
+                .is_some_and(|test| test.matches(&member.value) == Ok(true))
             {
                 self.record.mark(member.entry, mark);
             }
         }
-        Ok(())
     }
 }
 

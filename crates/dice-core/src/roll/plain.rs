@@ -1,72 +1,15 @@
-//! A short cut for the totals of everyday rolls: sums of whole numbers and of standard dice, with
-//! at most one keep or drop on each term.
-//!
-//! Such a roll cannot overflow, and its cost is known when it is built, so it needs no checks on
-//! the way. It draws the same faces as the evaluator, which every trace replays them through.
+//! The short cut for the totals of [plain](crate::expr::plain) rolls. It draws the same faces as the
+//! machine, which every trace replays them through.
 
 use super::Randomness;
 use super::draw::face;
-use crate::die::kind::Kind;
-use crate::expr::node::{Arg, Choice, End, Faces, Modifier, Node, Sign};
-use crate::{Die, Expr, Number, Result};
+use crate::expr::node::{End, Node, Sign};
+use crate::expr::plain::{MAX_SORTED, dice, kept};
+use crate::{Expr, Result};
 
-/// With no more steps or draws than this, and no larger numbers than `MAX_NUMBER`, a sum fits.
-const MAX_COST: u32 = 1 << 24;
-const MAX_NUMBER: u64 = 1 << 32;
-/// The most dice that are sorted on the stack.
-const MAX_SORTED: u64 = 32;
-const MAX_HEIGHT: u32 = 16;
-
-/// What a plain roll takes from the budget.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Cost {
-    pub draws: u32,
-    pub steps: u32,
-}
-
-impl Cost {
-    /// `None` if the node is not plain.
-    #[inline]
-    pub fn of(node: &Node) -> Option<Self> {
-        let own = Self { draws: 0, steps: 1 };
-        let is_small = |number: &Number| {
-            number.to_i64().is_some_and(|whole| whole.unsigned_abs() <= MAX_NUMBER)
-        };
-        match node {
-            Node::Number(number) | Node::Variable { value: Some(number), .. } => {
-                is_small(number).then_some(own)
-            }
-            Node::Dice { .. } => {
-                let (count, _) = dice(node)
-                    .filter(|&(count, sides)| count <= MAX_COST.into() && sides <= MAX_NUMBER)?;
-                Some(Self { draws: count as u32, ..own })
-            }
-            Node::Modified { pool, modifiers } => {
-                let (count, _) = dice(pool.node()).filter(|&(count, _)| count <= MAX_SORTED)?;
-                let dropped = count - kept(modifiers, count)?.1;
-                // As the evaluator counts them.
-                let steps =
-                    2 + count + if dropped > super::modify::FEW as u64 { 2 * count } else { 0 };
-                Self { draws: 0, steps: steps as u32 }.and(pool)
-            }
-            Node::Sum(terms) => terms.iter().try_fold(own, |cost, (_, term)| cost.and(term)),
-            Node::Label(inner, _) => own.and(inner),
-            _ => None,
-        }
-    }
-
-    /// With one more child.
-    #[inline]
-    pub fn and(self, child: &Expr) -> Option<Self> {
-        let more = child.facts().plain.filter(|_| child.facts().height < MAX_HEIGHT)?;
-        let both = Self { draws: self.draws + more.draws, steps: self.steps + more.steps };
-        (both.draws.max(both.steps) <= MAX_COST).then_some(both)
-    }
-}
-
-/// The total of an expression that has a [`Cost`].
+/// The total of a plain roll. It is compiled apart, so that a caller's loop stays small.
 #[inline(never)]
-pub(super) fn total(source: &mut impl Randomness, expr: &Expr) -> Result<i64> {
+pub(crate) fn total(source: &mut impl Randomness, expr: &Expr) -> Result<i64> {
     let Node::Sum(terms) = expr.node() else { return term(source, expr) };
     let mut sum = 0;
     for (sign, expr) in terms {
@@ -95,6 +38,7 @@ fn sum(source: &mut impl Randomness, count: u64, sides: u64) -> Result<i64> {
     Ok(sum)
 }
 
+/// The rarer terms, kept out of the loop over `8d6+2d8+5`.
 #[inline(never)]
 fn other_term(source: &mut impl Randomness, expr: &Expr) -> Result<i64> {
     match expr.node() {
@@ -136,26 +80,4 @@ fn sum_of_kept(
     faces.sort_unstable();
     let skipped = if end == End::High { count - kept } else { 0 };
     Ok(faces[skipped as usize..][..kept as usize].iter().sum())
-}
-
-/// The count and the sides of a term of standard dice.
-#[inline(always)]
-fn dice(node: &Node) -> Option<(u64, u64)> {
-    match node {
-        Node::Dice {
-            count: Arg::Written(count),
-            faces: Faces::Of(Die { kind: Kind::Standard(sides), .. }),
-        } => Some((count.numerator() as u64, *sides)),
-        _ => None,
-    }
-}
-
-/// From which end a lone keep or drop keeps, and how many of `count` dice.
-#[inline(always)]
-fn kept(modifiers: &[Modifier], count: u64) -> Option<(End, u64)> {
-    let [Modifier::Rank { choice, end, count: Arg::Written(chosen) }] = modifiers else {
-        return None;
-    };
-    let chosen = count.min(chosen.numerator() as u64);
-    Some(if *choice == Choice::Keep { (*end, chosen) } else { (end.opposite(), count - chosen) })
 }

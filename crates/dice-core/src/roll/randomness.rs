@@ -34,19 +34,19 @@ pub struct Seeded(Pcg64Dxsm);
 /// unless the low half is below 2⁶⁴ mod `s`; then it takes another word. This is the method of
 /// Lemire, "Fast Random Integer Generation in an Interval" (2019).
 #[derive(Clone, Debug)]
-pub struct Generator<R>(pub(super) R);
+pub struct Generator<R>(pub(crate) R);
 
 /// Faces from a list, for tests and replays. Each is a position in a die's faces, from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scripted(pub(super) VecDeque<u64>);
+pub struct Scripted(pub(crate) VecDeque<u64>);
 
 /// Faces from a closure that gives a fraction from 0 to 1. The face is that fraction of the sides,
 /// rounded up, and at least 1: on a d20, 0.1 rolls 2.
 #[derive(Clone)]
-pub struct FromFn<F>(pub(super) F);
+pub struct FromFn<F>(pub(crate) F);
 
 impl Seeded {
-    pub(super) fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         // SplitMix64, by Steele, Lea and Flood (2014), with the constants of Vigna's version.
         let mut state = seed;
         let mut word = || {

@@ -1,7 +1,8 @@
-//! The recorder that the one evaluator is generic over, and what it records.
+//! The recorder that the machine is generic over, and what it records.
 
 use crate::die::kind::Kind;
-use crate::{Die, Expr, Value};
+use crate::program::Id;
+use crate::{Die, Value};
 
 /// An index that points at nothing: no parent, no earlier face, or something not recorded.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -14,7 +15,7 @@ pub(super) trait Record {
     const IS_ON: bool = false;
 
     /// Begins the step of a node, and gives its index.
-    fn open(&mut self, _expr: &Expr) -> u32 {
+    fn open(&mut self, _node: Id) -> u32 {
         NONE
     }
 
@@ -81,8 +82,8 @@ pub(crate) struct Recording {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Step {
-    /// The [`Expr::address`] of the node: the root, or a child of the parent's node.
-    pub(crate) node: usize,
+    /// The root, or an operand of the parent's node.
+    pub(crate) node: Id,
     pub(crate) parent: u32,
     /// The index just past its last descendant.
     pub(crate) end: u32,
@@ -178,14 +179,14 @@ impl Record for Recording {
     const IS_ON: bool = true;
 
     #[inline]
-    fn open(&mut self, expr: &Expr) -> u32 {
+    fn open(&mut self, node: Id) -> u32 {
         if self.steps.len() >= MAX_STEPS {
             self.abridged = true;
             return NONE;
         }
         let parent = if self.steps.is_empty() { NONE } else { self.current };
         self.current = self.steps.len() as u32;
-        self.steps.push(Step { node: expr.address(), parent, end: 0, value: None, rounded: false });
+        self.steps.push(Step { node, parent, end: 0, value: None, rounded: false });
         self.current
     }
 

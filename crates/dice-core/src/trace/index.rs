@@ -1,20 +1,17 @@
 //! Finds the way around a recording, which is laid out to be cheap to write.
 
-use std::collections::HashMap;
-
 use super::{Rolled, Trace};
-use crate::expr::facts::{Grade, is_constant};
-use crate::expr::node::{End, Modifier, Node, Sign, Unary};
+use crate::Value;
+use crate::program::{About, Id, Op, PoolOp, Program, Term, ValueOp};
 use crate::roll::record::{Entry, Marks, NONE, Recording};
-use crate::{Expr, Value, rules};
+use crate::rules::{self, End, Modifier, Sign, Unary};
 
 /// A long label in a repeated roll is repeated too, so the text of a trace has a limit of its own.
 const MAX_TEXT: u64 = 16 << 20;
 
 pub(crate) struct Index<'a> {
+    pub program: &'a Program,
     recording: &'a Recording,
-    /// The node of each step.
-    exprs: Vec<&'a Expr>,
     /// For each step the first member that it made, and for each member the next in its pool.
     first: Vec<u32>,
     next: Vec<u32>,
@@ -25,10 +22,9 @@ impl<'a> Index<'a> {
     /// `None` if the roll is too large to show.
     pub fn of(trace: &'a Trace) -> Option<Self> {
         let recording = Some(trace.recording()).filter(|recording| !recording.abridged)?;
-        let (mut nodes, mut subtracted) = (HashMap::new(), HashMap::new());
-        trace.expr.walk(|expr| nodes.insert(expr.address(), expr).is_none());
-        let exprs: Vec<_> = recording.steps.iter().map(|step| nodes[&step.node]).collect();
-        let (mut first, mut last) = (vec![NONE; exprs.len()], vec![NONE; exprs.len()]);
+        let (program, steps) = (trace.program(), recording.steps.len());
+
+        let (mut first, mut last) = (vec![NONE; steps], vec![NONE; steps]);
         let mut next = vec![NONE; recording.entries.len()];
         for (at, entry) in (0..).zip(&recording.entries) {
             let owner = entry.owner as usize;
@@ -39,25 +35,47 @@ impl<'a> Index<'a> {
                 last[owner] = at;
             }
         }
-        let mut is_subtracted = vec![false; exprs.len()];
-        for (at, step) in recording.steps.iter().enumerate().skip(1) {
-            let place = subtracted.entry(step.parent).and_modify(|place| *place += 1).or_insert(0);
-            let flips = match exprs[step.parent as usize].node() {
-                Node::Sum(terms) => terms[*place].0 == Sign::Minus,
-                node => matches!(node, Node::Unary(Unary::Negate, _)),
-            };
-            is_subtracted[at] = flips != is_subtracted[step.parent as usize];
+        let mut index = Self { program, recording, first, next, is_subtracted: vec![false; steps] };
+        for parent in index.steps() {
+            for (place, child) in index.children(parent).enumerate() {
+                index.is_subtracted[child as usize] =
+                    index.is_subtracted(parent) != subtracts(index.op(parent), place);
+            }
         }
-        let index = Self { recording, exprs, first, next, is_subtracted };
         (index.text() <= MAX_TEXT).then_some(index)
     }
 
     pub fn steps(&self) -> std::ops::Range<u32> {
-        0..self.exprs.len() as u32
+        0..self.recording.steps.len() as u32
     }
 
-    pub fn expr(&self, step: u32) -> &'a Expr {
-        self.exprs[step as usize]
+    /// The node of a step. A pool and its total are one step, and this gives the total.
+    pub fn op(&self, step: u32) -> &'a Op {
+        &self.program[self.node(step)]
+    }
+
+    /// The pool that a step rolled, whether for its members or for its total.
+    pub fn pool(&self, step: u32) -> Option<&'a PoolOp> {
+        match self.op(step) {
+            Op::Pool(pool) => Some(pool),
+            Op::Value(ValueOp::Total(pool)) => Some(&self.program[*pool]),
+            Op::Value(_) => None,
+        }
+    }
+
+    pub fn about(&self, step: u32) -> &'a About {
+        self.program.about(self.node(step))
+    }
+
+    pub fn label(&self, step: u32) -> Option<&'a str> {
+        match self.op(step) {
+            Op::Value(ValueOp::Label(_, label)) | Op::Pool(PoolOp::Label(_, label)) => Some(label),
+            Op::Value(_) | Op::Pool(_) => None,
+        }
+    }
+
+    fn node(&self, step: u32) -> Id {
+        self.recording.steps[step as usize].node
     }
 
     pub fn value(&self, step: u32) -> Option<&'a Value> {
@@ -85,8 +103,8 @@ impl<'a> Index<'a> {
             entry(self.next[*at as usize])
         });
         let mut own = own.map(|(_, entry)| entry);
-        match self.expr(step).node() {
-            Node::Modified { modifiers, .. } => {
+        match self.pool(step) {
+            Some(PoolOp::Modified { modifiers, .. }) => {
                 let mut members = self.members(step + 1);
                 match modifiers.iter().rfind(|modifier| matches!(modifier, Modifier::Sort { .. })) {
                     Some(Modifier::Sort { first: End::Low }) => {
@@ -97,17 +115,17 @@ impl<'a> Index<'a> {
                 }
                 members
             }
-            Node::Sum(_) | Node::Label(..) => {
-                let of = |child| {
-                    if is_constant(self.expr(child)) {
-                        own.next().into_iter().collect()
-                    } else {
-                        self.members(child)
-                    }
+            Some(PoolOp::Join(_) | PoolOp::Label(..)) => {
+                let of = |child| match self.op(child) {
+                    Op::Pool(_) => self.members(child),
+                    Op::Value(_) => own.next().into_iter().collect(),
                 };
                 self.children(step).flat_map(of).collect()
             }
-            _ => own.collect(),
+            Some(
+                PoolOp::Dice { .. } | PoolOp::Members(_) | PoolOp::Repeat { .. } | PoolOp::Local(_),
+            )
+            | None => own.collect(),
         }
     }
 
@@ -117,15 +135,12 @@ impl<'a> Index<'a> {
 
     /// The total of a label, once any modifiers around it have changed its dice.
     pub(super) fn kept_total(&self, label: u32) -> Option<Value> {
-        let mut outer = self.recording.steps[label as usize].parent;
-        let mut inner = label;
-        while outer != NONE && matches!(self.expr(outer).node(), Node::Sum(_) | Node::Label(..)) {
-            (inner, outer) = (outer, self.recording.steps[outer as usize].parent);
+        let is_part = |step| matches!(self.op(step), Op::Pool(PoolOp::Join(_) | PoolOp::Label(..)));
+        let mut outer = label;
+        while is_part(outer) {
+            outer = self.recording.steps[outer as usize].parent;
         }
-        let is_modified = outer != NONE
-            && inner == outer + 1
-            && matches!(self.expr(outer).node(), Node::Modified { .. });
-        if !is_modified || self.expr(label).facts().grade == Grade::Total {
+        if !matches!(self.pool(outer), Some(PoolOp::Modified { .. })) {
             return self.value(label).cloned();
         }
         let kept = self.members(label).into_iter().filter(|entry| !entry.marks.has(Marks::DROPPED));
@@ -134,13 +149,12 @@ impl<'a> Index<'a> {
 
     /// About how much of the users' text a full account would hold.
     fn text(&self) -> u64 {
-        let own = |expr: &&Expr| match expr.node() {
-            Node::Label(_, text)
-            | Node::Text(text)
-            | Node::Local(text)
-            | Node::Let { name: text, .. } => text.len(),
-            Node::Symbols { names, .. } => names.iter().map(|name| name.len() + 2).sum(),
-            _ => 0,
+        let own = |step| match self.op(step) {
+            Op::Value(ValueOp::Let { slot, .. }) => self.program[*slot].text.len(),
+            Op::Value(ValueOp::Symbols { names, .. }) => {
+                names.iter().map(|name| name.len() + 2).sum()
+            }
+            Op::Value(_) | Op::Pool(_) => self.label(step).map_or(0, str::len),
         };
         let bulk = |value: &Value| if value.as_number().is_some() { 0 } else { value.bulk() };
         let values = self.recording.steps.iter().filter_map(|step| step.value.as_ref()).map(bulk);
@@ -150,8 +164,17 @@ impl<'a> Index<'a> {
                 let texts = [rolled.text().map_or(0, str::len) as u64, bulk(rolled.value())];
                 draws.into_iter().map(move |draw| bulk(draw.value())).chain(texts)
             });
-        let mut all = self.exprs.iter().map(|expr| own(expr) as u64).chain(values).chain(faces);
+        let mut all = self.steps().map(|step| own(step) as u64).chain(values).chain(faces);
         all.try_fold(0, |sum, one| Some(sum + one).filter(|&sum| sum <= MAX_TEXT))
             .unwrap_or(u64::MAX)
+    }
+}
+
+/// Whether a node takes away the operand that it rolled in this place.
+fn subtracts(op: &Op, place: usize) -> bool {
+    match op {
+        Op::Value(ValueOp::Sum(terms)) => terms[place].0 == Sign::Minus,
+        Op::Pool(PoolOp::Join(terms)) => matches!(terms[place], Term::Member(Sign::Minus, _)),
+        op => matches!(op, Op::Value(ValueOp::Unary(Unary::Negate, _))),
     }
 }

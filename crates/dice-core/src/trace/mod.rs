@@ -14,12 +14,13 @@ pub(crate) use working::Worker;
 pub use working::{Member, Part};
 
 use crate::expr::node::{Node, Sign, Unary};
-use crate::format::{Formatter, Plain};
+use crate::program::Program;
 use crate::roll::record::{Marks, NONE, Recording};
 use crate::roll::{Drawn, replay};
 use crate::{Expr, Value, rules};
 
-/// The result of one roll: its total, and every die that led to it. It displays as [`Plain`].
+/// The result of one roll: its total, and every die that led to it. It displays as
+/// [`Plain`](crate::format::Plain).
 ///
 /// ```
 /// use dice_core::{Expr, Roller, ready};
@@ -32,7 +33,6 @@ use crate::{Expr, Value, rules};
 /// ```
 #[derive(Clone)]
 pub struct Trace {
-    /// Keeps alive the nodes whose addresses the recording holds.
     expr: Expr,
     total: Value,
     drawn: Drawn,
@@ -102,8 +102,8 @@ impl Trace {
         let (mut totals, mut places) = (Vec::<(&str, Vec<Value>)>::new(), HashMap::new());
         let dropped = self.dropped_steps();
         for step in index.steps().filter(|&step| dropped.get(step as usize) != Some(&true)) {
-            let Node::Label(_, label) = index.expr(step).node() else { continue };
-            let place = *places.entry(&**label).or_insert_with(|| {
+            let Some(label) = index.label(step) else { continue };
+            let place = *places.entry(label).or_insert_with(|| {
                 totals.push((label, Vec::new()));
                 totals.len() - 1
             });
@@ -126,15 +126,10 @@ impl Trace {
         self.recording().steps.iter().any(|step| step.rounded)
     }
 
-    /// The roll with its dice filled in, for a [`Formatter`] to spell. It is `None` for a roll of
-    /// over 200,000 steps or 16 MB of text, which still has its total and its dice.
+    /// The roll with its dice filled in, for a [`Formatter`](crate::format::Formatter) to spell.
+    /// It is `None` for a roll of over 200,000 steps or 16 MB of text, which still has its total and its dice.
     pub fn working(&self) -> Option<Vec<Part<'_>>> {
         Index::of(self).map(|index| Worker::new(&index).parts(0))
-    }
-
-    /// The trace as text; see [`format`](crate::format).
-    pub fn format(&self, formatter: &(impl Formatter + ?Sized)) -> String {
-        formatter.format(self)
     }
 
     #[inline]
@@ -143,7 +138,11 @@ impl Trace {
     }
 
     pub(crate) fn recording(&self) -> &Recording {
-        self.recording.get_or_init(|| Box::new(replay(&self.expr, &self.drawn)))
+        self.recording.get_or_init(|| Box::new(replay(self.program(), &self.drawn)))
+    }
+
+    fn program(&self) -> &Program {
+        self.expr.program().expect("what has been rolled has a program")
     }
 
     /// For each step, whether it is within a total that was dropped. Empty if none is.
@@ -157,12 +156,6 @@ impl Trace {
             dropped[entry.source as usize..steps[entry.source as usize].end as usize].fill(true);
         }
         dropped
-    }
-}
-
-impl fmt::Display for Trace {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.format(&Plain))
     }
 }
 

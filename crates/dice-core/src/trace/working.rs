@@ -1,10 +1,10 @@
 //! The working of a roll: its expression, with the dice filled in and untaken branches left out.
 
 use super::{Index, Rolled};
-use crate::expr::facts::is_constant;
-use crate::expr::node::{Arg, End, Logic, Node, Question, Unary};
-use crate::print::{Level, level};
+use crate::print::Level;
+use crate::program::{Bound, Op, PoolOp, Slot, ValueOp};
 use crate::roll::record::{Entry, NONE};
+use crate::rules::{Arg, End, Logic, Question, Unary};
 use crate::{Number, Value};
 
 /// A piece of [`Trace::working`](crate::Trace::working). How a roll is cut into pieces, and how
@@ -74,7 +74,7 @@ impl<'i, 'a> Worker<'i, 'a> {
     }
 
     fn operand(&mut self, step: u32, needed: Level) {
-        if level(self.index.expr(step)) >= needed {
+        if level(self.index.op(step)) >= needed {
             return self.step(step);
         }
         self.put("(");
@@ -105,117 +105,105 @@ impl<'i, 'a> Worker<'i, 'a> {
 
     fn step(&mut self, step: u32) {
         let (index, none) = (self.index, std::iter::empty());
-        match index.expr(step).node() {
-            Node::Number(_) | Node::Text(_) | Node::Variable { .. } | Node::Local(_) => {
-                self.parts.extend(index.value(step).cloned().map(Part::Value));
-            }
-            Node::Dice { .. } | Node::Members(_) | Node::Repeat { .. } | Node::Modified { .. } => {
+        let Op::Value(op) = index.op(step) else { return self.pool(step) };
+        match op {
+            ValueOp::Total(pool) if !matches!(index.program[*pool], PoolOp::Local(_)) => {
                 self.pool(step)
             }
-            Node::Ask { question, .. } => self.ask(step, question),
-            Node::Wins(..) => {
+            ValueOp::Constant(_) | ValueOp::Variable(_) | ValueOp::Local(_) | ValueOp::Total(_) => {
+                self.parts.extend(index.value(step).cloned().map(Part::Value));
+            }
+            ValueOp::Ask { question: Question::Count { .. }, .. } => {
+                self.members(step + 1, Part::Count);
+                self.asides(index.children(step).skip(1));
+            }
+            ValueOp::Ask { question, .. } => self.ask(step, question),
+            ValueOp::Wins(..) => {
                 for (syntax, pool) in ["wins(", ", "].into_iter().zip(index.children(step)) {
                     self.put(syntax);
                     self.pool(pool);
                 }
                 self.put(")");
             }
-            Node::Sum(terms) => {
+            ValueOp::Sum(terms) => {
                 self.series(step, Level::Product, &|at| Part::Operator(terms[at].0.sign()))
             }
-            Node::Product(factors) => {
+            ValueOp::Product(factors) => {
                 self.series(step, Level::Signed, &|at| Part::Operator(factors[at].0.sign()));
                 self.parts.extend(index.is_rounded(step).then_some(Part::Rounded));
             }
-            Node::Unary(Unary::Abs, _) => self.call("abs", step, none),
-            Node::Unary(operator, _) => {
+            ValueOp::Unary(Unary::Abs, _) => self.call("abs", step, none),
+            ValueOp::Unary(operator, _) => {
                 self.put(if *operator == Unary::Not { "not " } else { "-" });
                 self.operand(step + 1, Level::Power);
             }
-            Node::Power(..) => self.series(step, Level::Atom, &|_| Part::Operator("**")),
-            Node::Round { mode, places, .. } => {
+            ValueOp::Power(..) => self.series(step, Level::Atom, &|_| Part::Operator("**")),
+            ValueOp::Round { mode, places, .. } => {
                 let places = places.written().filter(|places| *places != Number::ZERO);
                 self.call(mode.function(), step, places.map(Value::from).into_iter());
             }
-            Node::Extreme(end, _) => {
+            ValueOp::Extreme(end, _) => {
                 self.call(if *end == End::High { "max" } else { "min" }, step, none)
             }
-            Node::Compare(comparison, ..) => {
+            ValueOp::Compare(comparison, ..) => {
                 self.series(step, Level::Sum, &|_| Part::Operator(comparison.sign()))
             }
-            Node::Logic(logic, _) => {
+            ValueOp::Logic(logic, _) => {
                 self.series(step, Level::Not, &|_| {
                     Part::Syntax(if *logic == Logic::Or { " or " } else { " and " })
                 });
             }
-            Node::Let { .. } | Node::If { .. } | Node::Case { .. } => self.control(step),
-            Node::Tuple(_) => self.call("", step, none),
-            Node::Symbols { names, .. } => {
+            ValueOp::Let { slot, .. } => self.binding(step, *slot),
+            ValueOp::If { .. } => {
+                let is_false = index.value(step + 1).is_some_and(|condition| *condition == 0);
+                self.choice(step, "if ", if is_false { " else " } else { " then " });
+            }
+            ValueOp::Case { .. } => self.choice(step, "case ", " then "),
+            ValueOp::Tuple(_) => self.call("", step, none),
+            ValueOp::Symbols { names, .. } => {
                 self.call("symbols", step, names.iter().cloned().map(Value::from))
             }
-            Node::Label(_, label) => {
+            ValueOp::Label(_, label) => {
                 self.operand(step + 1, Level::Atom);
                 self.parts.push(Part::Label(label));
             }
         }
     }
 
-    fn control(&mut self, step: u32) {
-        let (index, expr) = (self.index, self.index.expr(step));
-        let children: Vec<_> = index.children(step).collect();
-        let (first, last) = (children[0], children[children.len() - 1]);
-        let then = match expr.node() {
-            Node::Let { name, .. } => {
-                self.parts.extend([Part::Syntax("let "), Part::Name(name), Part::Operator("=")]);
-                "; "
-            }
-            Node::If { .. } => {
-                self.put("if ");
-                if index.value(first).is_some_and(|condition| *condition == 0) {
-                    " else "
-                } else {
-                    " then "
-                }
-            }
-            _ => {
-                self.put("case ");
-                " then "
-            }
-        };
-        if expr.facts().binds_pool {
-            self.pool(first)
-        } else {
-            self.operand(first, Level::Or)
+    fn binding(&mut self, step: u32, slot: Slot) {
+        let name = &self.index.program[slot];
+        self.parts.extend([Part::Syntax("let "), Part::Name(&name.text), Part::Operator("=")]);
+        match name.bound {
+            Bound::Pool(_) => self.pool(step + 1),
+            Bound::Total(_) => self.operand(step + 1, Level::Or),
         }
-        self.asides(children[1..children.len() - 1].iter().copied());
-        self.put(then);
-        self.step(last);
+        self.put("; ");
+        self.index.children(step).skip(1).for_each(|body| self.step(body));
     }
 
-    fn ask(&mut self, step: u32, question: &Question) {
-        let (name, place) = match question {
-            Question::Count { .. } => ("", None),
-            Question::Size => ("count(", None),
-            Question::Nth(Arg::Written(Number::ONE)) => ("max(", None),
-            Question::Nth(place) => {
-                let computed = self
-                    .index
-                    .children(step)
-                    .nth(1)
-                    .and_then(|place| self.index.value(place).cloned());
-                ("nth(", place.written().map(Value::from).or(computed))
-            }
-            Question::Lowest => ("min(", None),
-            Question::Matches => ("matches(", None),
-            Question::Straight => ("straight(", None),
-            Question::Distinct => ("distinct(", None),
-        };
-        self.parts.extend((!name.is_empty()).then_some(Part::Syntax(name)));
-        self.members(step + 1, if name.is_empty() { Part::Count } else { Part::Pool });
-        if !name.is_empty() {
-            self.close(place.into_iter());
-        }
-        self.asides(self.index.children(step).skip(1));
+    /// What decided an `if` or a `case`, and the one branch that was taken.
+    fn choice(&mut self, step: u32, opening: &'static str, before_branch: &'static str) {
+        let children: Vec<_> = self.index.children(step).collect();
+        let [subject, ref targets @ .., branch] = children[..] else { return };
+        self.put(opening);
+        self.operand(subject, Level::Or);
+        self.asides(targets.iter().copied());
+        self.put(before_branch);
+        self.step(branch);
+    }
+
+    /// As in `nth([5, 2, 4], 2)`.
+    fn ask<E>(&mut self, step: u32, question: &Question<E>) {
+        let index = self.index;
+        let mut computed = index.children(step).skip(1).filter_map(|own| index.value(own).cloned());
+        let arguments = question.operands().flat_map(|operand| operand.args());
+        self.put(question.name());
+        self.put("(");
+        self.pool(step + 1);
+        self.close(
+            arguments.filter_map(|own| own.written().map(Value::from).or_else(|| computed.next())),
+        );
+        self.asides(index.children(step).skip(1));
     }
 
     fn pool(&mut self, step: u32) {
@@ -225,39 +213,69 @@ impl<'i, 'a> Worker<'i, 'a> {
     fn members(&mut self, step: u32, part: fn(Vec<Member<'a>>) -> Part<'a>) {
         let index = self.index;
         let member = |entry: &'a Entry| {
-            let has_working = entry.source != NONE && index.expr(entry.source).facts().has_dice;
+            let has_working = entry.source != NONE && index.about(entry.source).has_dice;
             let working =
                 if has_working { Self::new(index).parts(entry.source) } else { Vec::new() };
             Member { rolled: index.rolled(entry), working }
         };
         self.parts.push(part(index.members(step).into_iter().map(member).collect()));
-        self.trimmings(step);
+        self.labels_and_asides(step);
     }
 
-    /// The labels within a pool, and the dice that were rolled for its counts and its modifiers.
-    fn trimmings(&mut self, step: u32) {
+    /// What follows a pool's members: its labels, and the dice that were rolled for its counts and
+    /// its modifiers. For `(d4)d6[fire]` that is ` (from [3]) fire`.
+    fn labels_and_asides(&mut self, step: u32) {
         let mut children = self.index.children(step);
-        match self.index.expr(step).node() {
-            Node::Dice { .. } => self.asides(children),
-            Node::Repeat { times: Arg::Computed(_), .. } => self.asides(children.take(1)),
-            Node::Modified { .. } => {
-                children.next().into_iter().for_each(|pool| self.trimmings(pool));
+        match self.index.pool(step) {
+            Some(PoolOp::Dice { .. }) => self.asides(children),
+            Some(PoolOp::Repeat { times: Arg::Computed(_), .. }) => self.asides(children.take(1)),
+            Some(PoolOp::Modified { .. }) => {
+                children.next();
+                self.labels_and_asides(step + 1);
                 self.asides(children);
             }
-            Node::Sum(_) => children.for_each(|term| self.trimmings(term)),
-            Node::Label(inner, label) => {
-                children.filter(|_| !is_constant(inner)).for_each(|inner| self.trimmings(inner));
-                self.parts.push(Part::Label(label));
+            Some(PoolOp::Join(_) | PoolOp::Label(..)) => {
+                children.for_each(|part| self.labels_and_asides(part));
             }
-            _ => {}
+            Some(PoolOp::Repeat { .. } | PoolOp::Members(_) | PoolOp::Local(_)) | None => {}
         }
+        self.parts.extend(self.index.label(step).map(Part::Label));
     }
 
     fn asides(&mut self, steps: impl Iterator<Item = u32>) {
-        for step in steps.filter(|&step| self.index.expr(step).facts().has_dice) {
+        for step in steps.filter(|&step| self.index.about(step).has_dice) {
             self.put(" (from ");
             self.step(step);
             self.put(")");
         }
+    }
+}
+
+/// How tightly the working of a node holds together.
+fn level(op: &Op) -> Level {
+    let Op::Value(op) = op else { return Level::Atom };
+    match op {
+        ValueOp::Let { .. } | ValueOp::If { .. } | ValueOp::Case { .. } => Level::Control,
+        ValueOp::Logic(Logic::Or, _) => Level::Or,
+        ValueOp::Logic(Logic::And, _) => Level::And,
+        ValueOp::Unary(Unary::Not, _) => Level::Not,
+        ValueOp::Compare(..) => Level::Comparison,
+        ValueOp::Sum(_) => Level::Sum,
+        ValueOp::Product(_) => Level::Product,
+        ValueOp::Unary(Unary::Negate, _) => Level::Signed,
+        ValueOp::Constant(value) if *value < 0.into() => Level::Signed,
+        ValueOp::Power(..) => Level::Power,
+        ValueOp::Constant(_)
+        | ValueOp::Variable(_)
+        | ValueOp::Local(_)
+        | ValueOp::Total(_)
+        | ValueOp::Ask { .. }
+        | ValueOp::Wins(..)
+        | ValueOp::Unary(Unary::Abs, _)
+        | ValueOp::Round { .. }
+        | ValueOp::Extreme(..)
+        | ValueOp::Tuple(_)
+        | ValueOp::Symbols { .. }
+        | ValueOp::Label(..) => Level::Atom,
     }
 }

@@ -1,9 +1,10 @@
 //! Functions.
 
-use dice_core::internals::{Arg, End, Node, Question, Rounding, Unary};
+use dice_core::internals::{Arg, End, Node, Pattern, Question, Rounding, Unary};
 use dice_core::{Die, Error, Number, Result};
 
 use super::{Context, Operand, Parser, Shape};
+use crate::lex;
 use crate::source::Place;
 use crate::syntax::{Id, Syntax};
 
@@ -16,9 +17,7 @@ pub(super) enum Function {
     Sum,
     Count,
     Nth,
-    Matches,
-    Straight,
-    Distinct,
+    Pattern(Pattern),
     Wins,
     Pool,
     Repeat,
@@ -41,9 +40,6 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("sum", Function::Sum),
     ("count", Function::Count),
     ("nth", Function::Nth),
-    ("matches", Function::Matches),
-    ("straight", Function::Straight),
-    ("distinct", Function::Distinct),
     ("wins", Function::Wins),
     ("pool", Function::Pool),
     ("repeat", Function::Repeat),
@@ -52,6 +48,11 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("arbitrary_die", Function::ArbitraryDie),
     ("odd_die", Function::OddDie),
 ];
+
+fn functions() -> impl Iterator<Item = (&'static str, Function)> {
+    let patterns = Pattern::ALL.iter().map(|&pattern| (pattern.name(), Function::Pattern(pattern)));
+    FUNCTIONS.iter().copied().chain(patterns)
+}
 
 impl Function {
     /// A call with the right number of arguments.
@@ -73,16 +74,21 @@ impl Parser<'_> {
     /// The function that is called at a position, and where its name ends.
     pub(super) fn function_at(&self, position: usize) -> Option<(Function, usize)> {
         let is_called = |&(_, end): &_| self.byte(self.after_space(end)) == b'(';
-        self.word_in(position, FUNCTIONS).filter(is_called)
+        self.function_named(position).filter(is_called)
     }
 
     pub(super) fn is_function_name(&self, position: usize) -> bool {
-        self.word_in(position, FUNCTIONS).is_some()
+        self.function_named(position).is_some()
+    }
+
+    fn function_named(&self, position: usize) -> Option<(Function, usize)> {
+        let (word, end) = self.look(position, lex::word)?;
+        functions().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, found)| (found, end))
     }
 
     #[cold]
     pub(super) fn unknown_function(&self, place: Place) -> Error {
-        self.unknown(place, "function", FUNCTIONS.iter().map(|&(name, _)| name))
+        self.unknown(place, "function", functions().map(|(name, _)| name))
     }
 
     pub(super) fn call(
@@ -134,9 +140,7 @@ impl Parser<'_> {
             (Function::Extreme(End::Low), &[pool]) => ask(pool, Question::Lowest)?,
             (Function::Extreme(end), _) => Node::Extreme(end, ids()),
             (Function::Nth, &[pool, rank]) => ask(pool, Question::Nth(Arg::Computed(rank.id)))?,
-            (Function::Matches, &[pool]) => ask(pool, Question::Matches)?,
-            (Function::Straight, &[pool]) => ask(pool, Question::Straight)?,
-            (Function::Distinct, &[pool]) => ask(pool, Question::Distinct)?,
+            (Function::Pattern(pattern), &[pool]) => ask(pool, Question::Pattern(pattern))?,
             (Function::Wins, &[ours, theirs]) => Node::Wins(self.pool(ours)?, self.pool(theirs)?),
             (Function::Pool, _) => Node::Members(ids()),
             (Function::Repeat, [times, body]) => {

@@ -1,351 +1,260 @@
-//! How high each pool's answer matters, worked out from the top of the expression down.
+//! How high each pool's answer matters, worked out from the result back to the dice.
 //!
 //! In `sum(d6x)>=8`, any total from 9 up is as good as another. A pool that knows this can stop
 //! following its explosions there, and leave nothing unresolved.
+//!
+//! What matters of a node is an interval: a value from its top up may be replaced by any other
+//! such, and so may one from its bottom down. An absent end means that every value that way matters.
 
-use std::collections::BTreeMap;
+use dice_core::internals::Interval;
+use dice_core::internals::Ranges;
+use dice_core::internals::program::{Bound, Id, Op, PoolId, PoolOp, Program, ValueId, ValueOp};
+use dice_core::internals::rules::{Arg, Factor, Modifier, Question, Sign, Test, Unary};
+use dice_core::{Number, Result};
 
-use dice_core::internals::{
-    Arg, BoundsFinder, Factor, Modifier, Node, Question, Sign, Test, Unary, address, facts, node,
-};
-use dice_core::{Bounds, Expr, Number, Result, Text};
+use crate::budget::{Budget, cost};
 
-use crate::budget::Budget;
-
-/// By the address of each node that reads a pool.
+/// What matters of each node; for a pool, of each total among its members. It is empty if nothing
+/// in the roll explodes without end.
 #[derive(Default)]
-pub(crate) struct Ceilings(BTreeMap<usize, Option<Number>>);
-
-/// A value from `high` up may be replaced by any other such, and so may one from `low` down.
-#[derive(Clone, Copy, Default)]
-struct Window {
-    low: Option<Number>,
-    high: Option<Number>,
-}
+pub(crate) struct Ceilings(Vec<Option<Interval>>);
 
 struct Search<'a> {
-    budget: &'a Budget<'a>,
-    bounds: BoundsFinder,
-    /// For each `let` name, what its uses so far need, if there have been any.
-    scope: Vec<(Text, Option<Window>)>,
+    program: &'a Program,
+    ranges: Ranges<'a>,
     found: Ceilings,
 }
 
 impl Ceilings {
     /// `high` is the ceiling of the whole roll.
     #[inline]
-    pub fn find(budget: &Budget, roll: &Expr, high: Option<Number>) -> Result<Self> {
-        if !facts(roll).is_endless {
+    pub fn find(budget: &Budget, program: &Program, high: Option<Number>) -> Result<Self> {
+        if !program.about(program.root()).is_endless {
             return Ok(Self::default());
         }
-        let mut search = Search {
-            budget,
-            bounds: BoundsFinder::default(),
-            scope: Vec::new(),
-            found: Self::default(),
-        };
-        search.visit(roll, Window { low: None, high })?;
+        budget.spend(cost([program.ids().len(), 200]))?;
+        let found = Self(vec![None; program.ids().len()]);
+        let mut search = Search { program, ranges: Ranges::of(program), found };
+        search.need(program.root(), up_to(high));
+        // Every user of a node comes after it, so each has had its say by the time it is reached.
+        program.ids().rev().for_each(|id| search.visit(id));
         Ok(search.found)
     }
 
+    /// The answer from which up a node that reads a pool need not tell answers apart.
     #[inline]
-    pub fn of(&self, reader: &Expr) -> Option<Number> {
-        *self.0.get(&address(reader))?
+    pub fn of(&self, reader: ValueId) -> Option<Number> {
+        self.0.get(reader.index()).copied()??.max
     }
 }
 
-impl Window {
-    fn truth() -> Self {
-        Self { low: Some((-1).into()), high: Some(Number::ONE) }
-    }
-
-    fn below(high: Option<Number>) -> Self {
-        Self { low: None, high }
-    }
-
-    /// All that lies within the bounds matters, and nothing beyond them.
-    fn around(bounds: Bounds) -> Self {
-        Self { low: bounds.min(), high: bounds.max() }.widened()
-    }
-
-    fn widened(self) -> Self {
-        Self { low: minus(self.low, Some(Number::ONE)), high: minus(self.high, Some((-1).into())) }
-    }
-
-    fn hull(self, other: Self) -> Self {
-        Self {
-            low: self.low.min(other.low),
-            high: self.high.zip(other.high).map(|(a, b)| a.max(b)),
-        }
-    }
-
-    fn within(self, other: Self) -> Self {
-        Self { low: self.low.max(other.low), high: self.high.into_iter().chain(other.high).min() }
-    }
-
-    fn negated(self) -> Self {
-        Self {
-            low: minus(Some(Number::ZERO), self.high),
-            high: minus(Some(Number::ZERO), self.low),
-        }
-    }
-
-    /// For one term of a sum, whose others lie in `rest`.
-    fn less(self, rest: Self) -> Self {
-        Self { low: minus(self.low, rest.high), high: minus(self.high, rest.low) }
-    }
-
-    fn plus(self, other: Self) -> Self {
-        self.less(other.negated())
-    }
+fn up_to(high: Option<Number>) -> Interval {
+    Interval::new(None, high)
 }
 
-fn minus(a: Option<Number>, b: Option<Number>) -> Option<Number> {
-    a?.checked_sub(b?).ok()
+/// Enough to tell each number in an interval from every number outside it.
+fn around(interval: Interval) -> Interval {
+    interval.plus(Interval::new(Some((-1).into()), Some(Number::ONE)))
+}
+
+/// Only whether it is 0 matters.
+fn truth() -> Interval {
+    around(Interval::ZERO)
 }
 
 impl Search<'_> {
-    fn visit(&mut self, expr: &Expr, window: Window) -> Result<()> {
-        if !facts(expr).is_endless && facts(expr).free().is_empty() {
-            return Ok(());
+    fn need(&mut self, id: impl Into<Id>, matters: Interval) {
+        let known = &mut self.found.0[id.into().index()];
+        *known = Some(known.map_or(matters, |known| known.hull(matters)));
+    }
+
+    /// Every value of these operands matters.
+    fn need_fully(&mut self, operands: &[Id]) {
+        operands.iter().for_each(|&operand| self.need(operand, Interval::ANY));
+    }
+
+    fn visit(&mut self, id: Id) {
+        let Some(matters) = self.found.0[id.index()] else { return };
+        match &self.program[id] {
+            Op::Pool(op) => self.pool(id, op, matters.max),
+            Op::Value(op) => {
+                let matters = matters.within(around(self.ranges.value(id)));
+                self.found.0[id.index()] = Some(matters);
+                self.value(id, op, matters);
+            }
         }
-        let window = window.within(Window::around(self.bounds(expr)?));
-        match node(expr) {
-            Node::Local(name) => {
-                self.note(expr, window);
-                if let Some((_, needed)) = self.scope.iter_mut().rfind(|(own, _)| own == name) {
-                    *needed = Some(needed.map_or(window, |needed| needed.hull(window)));
+    }
+
+    fn value(&mut self, id: Id, op: &ValueOp, matters: Interval) {
+        let operands = self.program.operands(id);
+        match *op {
+            ValueOp::Local(slot) => self.need(self.program[slot].bound, matters),
+            ValueOp::Total(pool) => self.total(pool, matters),
+            ValueOp::Ask { pool, ref question } => {
+                let ceiling = self.highest_asked(question, matters);
+                self.need(pool, up_to(ceiling));
+                self.need_fully(&operands[1..]);
+            }
+            ValueOp::Let { slot, body } => {
+                self.need(body, matters);
+                let name = &self.program[slot];
+                match name.bound {
+                    Bound::Pool(pool) => self.need(pool, Interval::ANY),
+                    Bound::Total(unused) if name.uses.readers.is_empty() => {
+                        self.need(unused, truth())
+                    }
+                    Bound::Total(_) => {}
                 }
-                Ok(())
             }
-            Node::Dice { .. } | Node::Members(_) | Node::Repeat { .. } | Node::Modified { .. } => {
-                self.total(expr, window)
+            ValueOp::Sum(ref terms) => self.terms(terms, matters),
+            ValueOp::Product(ref factors) => self.factors(factors, matters),
+            ValueOp::Label(..) | ValueOp::Extreme(..) => {
+                operands.iter().for_each(|&operand| self.need(operand, matters));
             }
-            Node::Ask { pool, question } => self.ask(expr, pool, question, window),
-            Node::Wins(ours, theirs) => {
-                self.members(ours, None).and_then(|()| self.members(theirs, None))
+            ValueOp::Unary(Unary::Negate, operand) => self.need(operand, matters.negated()),
+            ValueOp::Unary(Unary::Abs, operand) => {
+                let high = up_to(matters.max.map(|high| high.max(Number::ONE)));
+                self.need(operand, high.within(high.negated()));
             }
-            Node::Let { name, value, body } => {
-                self.bind(name, value, facts(expr).binds_pool, body, window)
+            ValueOp::Unary(Unary::Not, _) | ValueOp::Logic(..) => {
+                operands.iter().for_each(|&operand| self.need(operand, truth()));
             }
-            _ => self
-                .windows(expr, window)?
-                .into_iter()
-                .try_for_each(|(child, window)| self.visit(child, window)),
-        }
-    }
-
-    fn bounds(&mut self, expr: &Expr) -> Result<Bounds> {
-        let bounds = self.bounds.of(expr);
-        self.budget.spend(100 * self.bounds.take_steps()).map(|()| bounds)
-    }
-
-    fn note(&mut self, reader: &Expr, window: Window) {
-        let ceiling = self.found.0.entry(address(reader)).or_insert(window.high);
-        *ceiling = Window::below(*ceiling).hull(window).high;
-    }
-
-    /// The window of each child of a node that is not a pool.
-    #[inline(never)]
-    fn windows<'e>(&mut self, expr: &'e Expr, window: Window) -> Result<Vec<(&'e Expr, Window)>> {
-        let children = node(expr).children();
-        let mut windows = vec![Window::default(); children.len()];
-        match node(expr) {
-            Node::Sum(terms) => windows = self.terms(terms, window)?,
-            Node::Product(factors) => windows = self.factors(factors, window)?,
-            Node::Label(..) | Node::Extreme(..) => windows.fill(window),
-            Node::Unary(Unary::Negate, _) => windows[0] = window.negated(),
-            Node::Unary(Unary::Abs, _) => {
-                let high = window.high.map(|high| high.max(Number::ONE));
-                windows[0] = Window { low: minus(Some(Number::ZERO), high), high };
+            // Rounding to whole numbers, or finer, moves a value by less than 1.
+            ValueOp::Round { value, places: Arg::Written(places), .. }
+                if places >= Number::ZERO =>
+            {
+                self.need(value, around(matters));
             }
-            Node::Unary(Unary::Not, _) | Node::Logic(..) => windows.fill(Window::truth()),
-            Node::Round { places: Arg::Written(places), .. } if *places >= Number::ZERO => {
-                windows[0] = window.widened()
+            ValueOp::Compare(_, left, right) => {
+                self.need(left, around(self.ranges.value(right)));
+                self.need(right, around(self.ranges.value(left)));
             }
-            Node::Compare(_, left, right) => {
-                windows =
-                    vec![Window::around(self.bounds(right)?), Window::around(self.bounds(left)?)]
+            ValueOp::If { condition, then, otherwise } => {
+                self.need(condition, truth());
+                self.need(then, matters);
+                self.need(otherwise, matters);
             }
-            Node::If { .. } => windows = vec![Window::truth(), window, window],
-            Node::Case { subject, arms, otherwise } => {
-                let mut all = vec![(otherwise, window)];
-                let mut tested = Window::truth();
+            ValueOp::Case { subject, ref arms, otherwise } => {
+                self.need(subject, truth());
                 for (test, then) in arms {
-                    tested = tested.hull(self.targets(test)?);
-                    test.map(&mut |target| all.push((target, Window::default())));
-                    all.push((then, window));
+                    self.need(subject, self.targets(test));
+                    test.map(&mut |&target| self.need(target, Interval::ANY));
+                    self.need(*then, matters);
                 }
-                all.push((subject, tested));
-                return Ok(all);
+                self.need(otherwise, matters);
             }
-            _ => {}
-        }
-        Ok(children.into_iter().zip(windows).collect())
-    }
-
-    fn targets(&mut self, test: &Test) -> Result<Window> {
-        let mut of = |target: &Arg| match target {
-            Arg::Written(number) => {
-                Ok(Window { low: Some(*number), high: Some(*number) }.widened())
-            }
-            Arg::Computed(expr) => self.bounds(expr).map(Window::around),
-        };
-        match test {
-            Test::Compare(_, target) => of(target),
-            Test::Between(low, high) => Ok(of(low)?.hull(of(high)?)),
-            Test::OneOf(set) => {
-                Ok(Window { low: set.first().copied(), high: set.last().copied() }.widened())
-            }
+            ValueOp::Constant(_)
+            | ValueOp::Variable(_)
+            | ValueOp::Wins(..)
+            | ValueOp::Power(..)
+            | ValueOp::Round { .. }
+            | ValueOp::Tuple(_)
+            | ValueOp::Symbols { .. } => self.need_fully(operands),
         }
     }
 
-    fn terms(&mut self, terms: &[(Sign, Expr)], window: Window) -> Result<Vec<Window>> {
-        let signed =
-            |sign: Sign, window: Window| if sign == Sign::Plus { window } else { window.negated() };
-        let mut ranges = Vec::new();
-        for (sign, term) in terms {
-            let bounds = self.bounds(term)?;
-            ranges.push(signed(*sign, Window { low: bounds.min(), high: bounds.max() }));
-        }
-        let zero = Window { low: Some(Number::ZERO), high: Some(Number::ZERO) };
-        let running =
-            |sum: &mut Window, range: &Window| Some(std::mem::replace(sum, sum.plus(*range)));
-        let after: Vec<_> = ranges.iter().rev().scan(zero, running).collect();
-        let others = ranges.iter().scan(zero, running).zip(after.into_iter().rev());
-        Ok(terms
-            .iter()
-            .zip(others)
-            .map(|((sign, _), (before, after))| signed(*sign, window.less(before.plus(after))))
-            .collect())
+    /// What matters of a value that is put to a test.
+    fn targets(&self, test: &Test<ValueId>) -> Interval {
+        around(match test {
+            Test::Compare(_, target) => self.ranges.arg(target),
+            Test::Between(low, high) => self.ranges.arg(low).hull(self.ranges.arg(high)),
+            Test::OneOf(set) => Interval::new(set.first().copied(), set.last().copied()),
+        })
     }
 
-    /// Only where no factor is negative, so that raising one cannot lower the product.
-    fn factors(&mut self, factors: &[(Factor, Expr)], window: Window) -> Result<Vec<Window>> {
-        // How far each factor can shrink a product that is not 0, and whether it may round down.
-        let mut shrinks = Vec::new();
-        for (by, factor) in factors {
-            let bounds = self.bounds(factor)?;
-            let is_count = matches!(
-                node(factor),
-                Node::Compare(..)
-                    | Node::Logic(..)
-                    | Node::Ask { question: Question::Count { .. }, .. }
-            );
-            let least = bounds.min().filter(|least| *least >= Number::ZERO);
-            let shrink = match by {
-                Factor::Times => least.and_then(|least| {
-                    Number::ONE
-                        .checked_div(if is_count { least.max(Number::ONE) } else { least })
-                        .ok()
-                }),
-                Factor::Modulo => None,
-                _ => least.and(bounds.max()),
-            };
-            shrinks.push(shrink.map(|shrink| shrink.max(Number::ONE)));
-        }
-        // A product that is rounded early can come to 0, whatever multiplies it later.
-        let rounds =
-            |(by, _): &(Factor, Expr)| matches!(by, Factor::OverNearest | Factor::OverDown);
-        let first_rounded = factors.iter().position(rounds).unwrap_or(factors.len());
-        let high = shrinks
-            .iter()
-            .rev()
-            .try_fold(window.high.map(|high| high.max(Number::ZERO)), |high, shrink| {
-                Some(high?.checked_add(Number::ONE).ok()?.checked_mul((*shrink)?).ok())
-            });
-        let each = |(at, (by, _)): (usize, &(Factor, Expr))| {
-            Window::below(high.flatten().filter(|_| *by == Factor::Times && at < first_rounded))
-        };
-        Ok(factors.iter().enumerate().map(each).collect())
-    }
-
-    #[inline(never)]
-    fn total(&mut self, pool: &Expr, window: Window) -> Result<()> {
-        self.note(pool, window);
-        let least = self.bounds.least_member(pool);
-        match node(pool) {
-            // So many dice of 1 or more are enough.
-            Node::Dice { count: Arg::Computed(count), .. } if least >= Some(Number::ONE) => {
-                self.visit(count, Window::below(window.high.map(|high| high.max(Number::ONE))))?;
-                node(pool).children()[1..]
-                    .iter()
-                    .try_for_each(|sides| self.visit(sides, Window::default()))
-            }
-            _ => self.members(pool, window.high.filter(|_| least >= Some(Number::ZERO))),
-        }
-    }
-
-    #[inline(never)]
-    fn ask(
-        &mut self,
-        reader: &Expr,
-        pool: &Expr,
-        question: &Question,
-        window: Window,
-    ) -> Result<()> {
-        self.note(reader, window);
-        let ceiling = match question {
-            Question::Count { success, failure } => {
-                self.targets(success)?.hull(self.targets(failure.as_ref().unwrap_or(success))?).high
-            }
-            Question::Nth(_) | Question::Lowest => window.high,
+    /// The value from which up a question cannot tell members apart.
+    fn highest_asked(&self, question: &Question<ValueId>, matters: Interval) -> Option<Number> {
+        match question {
             Question::Size => Some(Number::ZERO),
-            _ => None,
-        };
-        self.members(pool, ceiling)?;
-        node(reader).children()[1..]
-            .iter()
-            .try_for_each(|number| self.visit(number, Window::default()))
-    }
-
-    /// Visits what a pool is made of. Totals among its members matter only up to `ceiling`.
-    fn members(&mut self, pool: &Expr, ceiling: Option<Number>) -> Result<()> {
-        self.budget.spend(100)?;
-        let mut numbers = node(pool).children();
-        match node(pool) {
-            _ if !facts(pool).is_endless && facts(pool).free().is_empty() => return Ok(()),
-            Node::Members(_) => {
-                return numbers
-                    .into_iter()
-                    .try_for_each(|one| self.visit(one, Window::below(ceiling)));
+            Question::Count { success, failure } => {
+                self.targets(success).hull(self.targets(failure.as_ref().unwrap_or(success))).max
             }
-            Node::Sum(_) | Node::Label(..) => {
-                return numbers.into_iter().try_for_each(|part| self.members(part, ceiling));
-            }
-            Node::Repeat { body, .. } => {
-                numbers.pop();
-                self.visit(body, Window::below(ceiling))?;
-            }
-            Node::Modified { modifiers, .. } => {
-                let only_ranks = modifiers
-                    .iter()
-                    .all(|own| matches!(own, Modifier::Rank { .. } | Modifier::Sort { .. }));
-                self.members(numbers.remove(0), ceiling.filter(|_| only_ranks))?;
-            }
-            _ => {}
+            Question::Nth(_) | Question::Lowest => matters.max,
+            Question::Pattern(_) => None,
         }
-        numbers.into_iter().try_for_each(|number| self.visit(number, Window::default()))
     }
 
-    #[inline(never)]
-    fn bind(
-        &mut self,
-        name: &Text,
-        value: &Expr,
-        as_pool: bool,
-        body: &Expr,
-        window: Window,
-    ) -> Result<()> {
-        self.bounds.enter(name, value, as_pool);
-        self.scope.push((name.clone(), None));
-        self.visit(body, window)?;
-        self.bounds.leave();
-        let needed = self.scope.pop().and_then(|(_, needed)| needed);
-        if as_pool {
-            self.members(value, None)
-        } else {
-            self.visit(value, needed.unwrap_or(Window::truth()))
+    /// In `d6x+d4>=10` the d4 is at least 1, so the `d6x` matters up to 1 less than the sum does.
+    fn terms(&mut self, terms: &[(Sign, ValueId)], matters: Interval) {
+        let ranges: Vec<_> =
+            terms.iter().map(|&(sign, term)| self.ranges.value(term).signed(sign)).collect();
+        let running =
+            |sum: &mut Interval, next: &Interval| Some(std::mem::replace(sum, sum.plus(*next)));
+        let before = ranges.iter().scan(Interval::ZERO, running);
+        let after: Vec<_> = ranges.iter().rev().scan(Interval::ZERO, running).collect();
+        for (&(sign, term), (before, after)) in
+            terms.iter().zip(before.zip(after.into_iter().rev()))
+        {
+            self.need(term, matters.plus(before.plus(after).negated()).signed(sign));
+        }
+    }
+
+    /// In `d6x/2>=4` the die matters up to twice as high as the quotient does. This holds only
+    /// where no factor is negative, so that raising one cannot lower the product.
+    fn factors(&mut self, factors: &[(Factor, ValueId)], matters: Interval) {
+        let start = matters.max.map(|high| high.max(Number::ZERO));
+        let high = start.and_then(|start| {
+            factors.iter().rev().try_fold(start, |high, &(by, factor)| {
+                high.checked_add(Number::ONE).ok()?.checked_mul(self.shrinkage(by, factor)?).ok()
+            })
+        });
+        // A product that is rounded early can come to 0, whatever multiplies it later.
+        let mut is_rounded = false;
+        for &(by, factor) in factors {
+            is_rounded |= matches!(by, Factor::OverNearest | Factor::OverDown);
+            self.need(factor, up_to(high.filter(|_| by == Factor::Times && !is_rounded)));
+        }
+    }
+
+    /// The most by which a factor divides a product, unless it makes that 0.
+    fn shrinkage(&self, by: Factor, factor: ValueId) -> Option<Number> {
+        let range = self.ranges.value(factor);
+        let least = range.min.filter(|least| *least >= Number::ZERO)?;
+        let is_count = matches!(
+            self.program[factor],
+            ValueOp::Compare(..)
+                | ValueOp::Logic(..)
+                | ValueOp::Ask { question: Question::Count { .. }, .. }
+        );
+        let shrinkage = match by {
+            Factor::Times if is_count => Number::ONE,
+            Factor::Times => Number::ONE.checked_div(least).ok()?,
+            Factor::Over | Factor::OverNearest | Factor::OverDown => range.max?,
+            Factor::Modulo => return None,
+        };
+        Some(shrinkage.max(Number::ONE))
+    }
+
+    fn total(&mut self, pool: PoolId, matters: Interval) {
+        let least = self.ranges.least_member(pool);
+        match self.program[pool] {
+            // In `sum((d6x)d4)>=10`, eleven dice are as good as any more.
+            PoolOp::Dice { count: Arg::Computed(count), .. } if least >= Some(Number::ONE) => {
+                self.need(count, up_to(matters.max.map(|high| high.max(Number::ONE))));
+                self.need_fully(&self.program.operands(pool)[1..]);
+            }
+            _ => self.need(pool, up_to(matters.max.filter(|_| least >= Some(Number::ZERO)))),
+        }
+    }
+
+    /// The totals among a pool's members matter only up to `ceiling`.
+    fn pool(&mut self, id: Id, op: &PoolOp, ceiling: Option<Number>) {
+        let operands = self.program.operands(id);
+        match op {
+            PoolOp::Members(_) | PoolOp::Join(_) | PoolOp::Label(..) => {
+                operands.iter().for_each(|&part| self.need(part, up_to(ceiling)));
+            }
+            PoolOp::Repeat { body, .. } => {
+                self.need(*body, up_to(ceiling));
+                self.need_fully(&operands[..operands.len() - 1]);
+            }
+            PoolOp::Modified { pool, modifiers } => {
+                let is_rank =
+                    |own: &_| matches!(own, Modifier::Rank { .. } | Modifier::Sort { .. });
+                self.need(*pool, up_to(ceiling.filter(|_| modifiers.iter().all(is_rank))));
+                self.need_fully(&operands[1..]);
+            }
+            PoolOp::Dice { .. } | PoolOp::Local(_) => self.need_fully(operands),
         }
     }
 }

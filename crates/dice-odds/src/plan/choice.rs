@@ -2,9 +2,9 @@
 //! are not the roll's.
 
 use dashu_int::UBig;
-use dice_core::internals::rules::Criterion;
-use dice_core::internals::{Logic, Test};
-use dice_core::{Expr, Result, Value};
+use dice_core::internals::program::ValueId;
+use dice_core::internals::rules::{Criterion, Logic, Test};
+use dice_core::{Result, Value};
 
 use super::Planner;
 use crate::algebra::{Mixer, Odds, Tail};
@@ -21,9 +21,9 @@ impl Planner<'_> {
     #[inline(never)]
     pub(super) fn branch(
         &mut self,
-        condition: &Expr,
-        then: &Expr,
-        otherwise: &Expr,
+        condition: ValueId,
+        then: ValueId,
+        otherwise: ValueId,
     ) -> Result<Odds> {
         let Truth { ways, total, tail } = self.truth(condition)?;
         let mut mixer = Mixer::new(self.budget);
@@ -36,11 +36,12 @@ impl Planner<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn logic(&mut self, logic: Logic, operands: &[Expr]) -> Result<Odds> {
+    pub(super) fn logic(&mut self, logic: Logic, operands: &[ValueId]) -> Result<Odds> {
+        // One true operand settles an `or`, and one false operand an `and`.
         let settles = logic == Logic::Or;
         let (mut reached, mut of, mut tail) = (UBig::ONE, UBig::ONE, Tail::None);
         let mut mixer = Mixer::new(self.budget);
-        for operand in operands {
+        for &operand in operands {
             let truth = self.truth(operand)?;
             (of, tail) = (big::product(self.budget, &of, &truth.total)?, tail.either(&truth.tail));
             mixer.add(
@@ -60,9 +61,9 @@ impl Planner<'_> {
     #[inline(never)]
     pub(super) fn case(
         &mut self,
-        subject: &Expr,
-        arms: &[(Test, Expr)],
-        otherwise: &Expr,
+        subject: ValueId,
+        arms: &[(Test<ValueId>, ValueId)],
+        otherwise: ValueId,
     ) -> Result<Odds> {
         let mut left = self.solve(subject)?;
         let mut tail = left.tail.unknown();
@@ -72,7 +73,7 @@ impl Planner<'_> {
             [matched, left] = self.sift(&left, test)?;
             tail = tail.either(&left.tail);
             if !matched.is_empty() {
-                mixer.add(self.solve(then)?, matched.mass(), &matched.total)?;
+                mixer.add(self.solve(*then)?, matched.mass(), &matched.total)?;
             }
             if left.is_empty() {
                 return mixer.finish(&tail);
@@ -82,8 +83,8 @@ impl Planner<'_> {
         mixer.finish(&tail)
     }
 
-    fn truth(&mut self, expr: &Expr) -> Result<Truth> {
-        let odds = self.solve(expr)?;
+    fn truth(&mut self, id: ValueId) -> Result<Truth> {
+        let odds = self.solve(id)?;
         odds.demand_numbers()?;
         let zero = odds.table.sum((0..odds.len()).filter(|&at| odds.value(at) == 0));
         Ok(Truth { ways: [zero.clone(), odds.mass() - zero], total: odds.total, tail: odds.tail })
@@ -91,7 +92,7 @@ impl Planner<'_> {
 
     /// The part of a subject that passes a test, which may roll dice of its own, and the rest.
     #[inline(never)]
-    fn sift(&mut self, subject: &Odds, test: &Test) -> Result<[Odds; 2]> {
+    fn sift(&mut self, subject: &Odds, test: &Test<ValueId>) -> Result<[Odds; 2]> {
         let budget = self.budget;
         let pair = |a: &Value, b: &Value| Ok([a.clone(), b.clone()].into());
         let targets = match test {

@@ -1,99 +1,113 @@
 //! The exact mean and variance of a `let` whose body only adds up multiples of what it reads.
 //!
-//! Trying each value that the name can have loses those of an endless roll. But such a body is one
-//! weighted sum of the name's uses, plus something that is independent of them.
+//! `let r = d6x; 2*r + r + d4` is solved for each listed value of `r`, which loses the moments of
+//! those that are not listed. But it is one weighted sum of the name's readers, `3*r`, plus
+//! something that is independent of them, `d4`, and the moments of both are known.
 
-use dice_core::internals::{Factor, Node, Sign, Unary, address, facts, node};
-use dice_core::{Expr, Number, Result, Text};
+use dice_core::internals::program::{Bound, Program, Slot, ValueId, ValueOp};
+use dice_core::internals::rules::{Factor, Sign, Unary};
+use dice_core::{Number, Result};
 
 use super::pools::Picks;
 use super::{Binding, Planner, uses};
 use crate::algebra::{Odds, Tail};
-use crate::pool::{Query, Reading};
+use crate::budget::Budget;
+use crate::pool::{Measure, Reading};
 
 impl Planner<'_> {
     #[inline(never)]
-    pub(super) fn linear_tail(
-        &mut self,
-        name: &Text,
-        value: &Expr,
-        as_pool: bool,
-        body: &Expr,
-    ) -> Result<Tail> {
-        let Some(asked) = uses::questions(self.budget, body, name)? else {
-            return Ok(Tail::Unknown);
-        };
-        let Some(terms) = weighted_uses(body, name) else { return Ok(Tail::Unknown) };
-        let weighted = if as_pool {
-            let (mut picks, mut parts) = (Picks::default(), Vec::new());
-            for (weight, reader) in terms {
-                let pending = Binding::Pending(true);
-                parts.push((
-                    weight,
-                    self.with(name, pending, |planner| planner.whole_reading(reader, &mut picks))?,
-                ));
-            }
-            if !picks.is_certain() || !parts.iter().all(|(_, part)| part.is_additive()) {
-                return Ok(Tail::Unknown);
-            }
-            let reading =
-                Reading { steps: Vec::new(), query: Query::Weighted(parts), ceiling: None };
-            self.each_case(&mut |planner, picks| {
-                let pool = planner.pool(value, picks)?;
-                planner.engine.read(pool, &mut [reading.clone()])
-            })?
-        } else if terms.iter().all(|(_, reader)| uses::base_name(reader).is_some()) {
-            let weight =
-                terms.iter().try_fold(Number::ZERO, |sum, (weight, _)| sum.checked_add(*weight))?;
-            self.solve(value)?.by(self.budget, Factor::Times, &Odds::certain(weight.into()))?
-        } else {
-            return Ok(Tail::Unknown);
-        };
-        let mut zeros: Vec<_> = asked.iter().map(|reader| (address(reader), None)).collect();
-        zeros.sort_unstable();
-        let rest = self
-            .with(name, Binding::Answers(zeros.into(), 0.into()), |planner| planner.solve(body))?;
+    pub(super) fn linear_tail(&mut self, slot: Slot, body: ValueId) -> Result<Tail> {
+        let Some(weighted) = self.weighted_sum(slot, body)? else { return Ok(Tail::Unknown) };
+        let zeros = Binding::Answers([].into(), 0.into());
+        let rest = self.with(slot, zeros, |planner| planner.solve(body))?;
         let both = weighted.moments(self.budget)?.zip(rest.moments(self.budget)?);
         // A part that was cut off at a ceiling has lost its moments, and shows it by having no tail.
         Ok(both
             .filter(|_| !weighted.tail.is_none())
             .map_or(Tail::Unknown, |(a, b)| a.plus(&b).into()))
     }
+
+    /// The odds of all that the name adds to the body, if it does nothing but add.
+    fn weighted_sum(&mut self, slot: Slot, body: ValueId) -> Result<Option<Odds>> {
+        let program = self.program;
+        let terms = weighted_readers(self.budget, program, slot, body)?;
+        let Some(terms) = terms.filter(|_| uses::questions(program, slot).is_some()) else {
+            return Ok(None);
+        };
+        let pool = match program[slot].bound {
+            Bound::Pool(pool) => pool,
+            // A reader that is not the name itself counts its symbols.
+            Bound::Total(_) if terms.iter().any(|&(_, own)| program.about(own).name.is_none()) => {
+                return Ok(None);
+            }
+            Bound::Total(total) => {
+                let weight =
+                    terms.iter().try_fold(Number::ZERO, |sum, own| sum.checked_add(own.0))?;
+                let weight = Odds::certain(weight.into());
+                return self.solve(total)?.by(self.budget, Factor::Times, &weight).map(Some);
+            }
+        };
+        let (mut picks, mut parts) = (Picks::default(), Vec::new());
+        for (weight, reader) in terms {
+            parts.push((weight, self.whole_reading(reader, &mut picks)?));
+        }
+        if !picks.is_certain() || !parts.iter().all(|(_, part)| part.is_additive()) {
+            return Ok(None);
+        }
+        let reading = Reading::of(Measure::Weighted(parts));
+        let odds = self.each_case(&mut |planner, picks| {
+            let pool = planner.pool(pool, picks)?;
+            planner.engine.read(pool, &mut [reading.clone()])
+        });
+        odds.map(Some)
+    }
 }
 
-/// Each use of the name with its weight, if the body is their sum and terms that do not use it.
-fn weighted_uses<'e>(body: &'e Expr, name: &Text) -> Option<Vec<(Number, &'e Expr)>> {
+/// Each reader of the name with its weight, if the body is their sum and terms that do not use it.
+fn weighted_readers(
+    budget: &Budget,
+    program: &Program,
+    slot: Slot,
+    body: ValueId,
+) -> Result<Option<Vec<(Number, ValueId)>>> {
     let (mut pending, mut found) = (vec![(Number::ONE, body)], Vec::new());
-    let negated = |weight| Unary::Negate.apply(weight).ok();
-    while let Some((weight, expr)) = pending.pop() {
-        match node(expr) {
-            _ if !facts(expr).uses(name) => {}
-            _ if uses::base_name(uses::pool_of(expr)) == Some(name) => found.push((weight, expr)),
-            Node::Label(inner, _) => pending.push((weight, inner)),
-            Node::Unary(Unary::Negate, inner) => pending.push((negated(weight)?, inner)),
-            Node::Sum(terms) => {
-                for (sign, term) in terms {
-                    pending
-                        .push((if *sign == Sign::Plus { weight } else { negated(weight)? }, term));
-                }
-            }
-            Node::Product(factors) => {
-                let at = factors
-                    .iter()
-                    .position(|(by, factor)| *by == Factor::Times && facts(factor).uses(name))?;
-                let mut others = factors.iter().enumerate().filter(|(own, _)| *own != at);
-                let weight =
-                    others.try_fold(weight, |weight, (_, (by, factor))| match (by, node(factor)) {
-                        (
-                            Factor::Times | Factor::Over,
-                            Node::Number(number) | Node::Variable { value: Some(number), .. },
-                        ) => by.apply(weight, *number).ok(),
-                        _ => None,
-                    });
-                pending.push((weight?, &factors[at].1));
-            }
-            _ => return None,
+    while let Some((weight, id)) = pending.pop() {
+        budget.spend(50)?;
+        if program[slot].uses.readers.binary_search(&id).is_ok() {
+            found.push((weight, id));
+        } else if program.about(id).free.contains(slot) {
+            let Some(terms) = weighted_operands(program, slot, id, weight) else { return Ok(None) };
+            pending.extend(terms);
         }
     }
-    Some(found)
+    Ok(Some(found))
+}
+
+/// The operands of a node with their weights, if it is a sum of their multiples.
+fn weighted_operands(
+    program: &Program,
+    slot: Slot,
+    id: ValueId,
+    weight: Number,
+) -> Option<Vec<(Number, ValueId)>> {
+    let signed = |sign: Sign, term| Some((sign.apply(Number::ZERO, weight).ok()?, term));
+    match program[id] {
+        ValueOp::Label(inner, _) => Some(vec![(weight, inner)]),
+        ValueOp::Unary(Unary::Negate, inner) => Some(vec![signed(Sign::Minus, inner)?]),
+        ValueOp::Sum(ref terms) => terms.iter().map(|&(sign, term)| signed(sign, term)).collect(),
+        ValueOp::Product(ref factors) => {
+            let uses = |&(by, factor): &_| {
+                by == Factor::Times && program.about(factor).free.contains(slot)
+            };
+            let at = factors.iter().position(uses)?;
+            let mut others = factors[..at].iter().chain(&factors[at + 1..]);
+            let weight = others.try_fold(weight, |weight, &(by, factor)| {
+                let number = program[factor].constant()?.as_number()?;
+                matches!(by, Factor::Times | Factor::Over).then(|| by.apply(weight, number).ok())?
+            });
+            Some(vec![(weight?, factors[at].1)])
+        }
+        // Declining is always right: the moments are then those of the listed results.
+        _ => None,
+    }
 }

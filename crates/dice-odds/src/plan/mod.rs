@@ -1,166 +1,237 @@
-//! From an expression to its odds, node by node. Parts that share no `let` name are independent.
+//! From a program to its odds, node by node. Parts that share no `let` name are independent.
+//!
+//! The planner recurses once for each level of the roll, up to [`MAX_DEPTH`]. Its larger methods are `#[inline(never)]`
+//! so that their locals are on the stack only where a roll has such a node, and not at every level.
 
 mod binding;
 mod ceiling;
 mod choice;
+mod deep;
 mod linear;
 mod pools;
 mod uses;
 
-use dice_core::internals::{
-    Arg, Factor, Node, Sign, Subject, Unary, address, combine, facts, node, parts, rules, sorts,
-    span,
-};
-use dice_core::{Combined, Expr, Number, Result, Text, Value};
+use dice_core::internals::program::{Program, ValueId, ValueOp};
+use dice_core::internals::rules::{self, Arg, End, Factor, Sign, Unary};
+use dice_core::internals::{Subject, combine, sorts};
+use dice_core::{Combined, Number, Result, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use binding::Binding;
 pub(crate) use ceiling::Ceilings;
+use deep::{MAX_DEPTH, PutOff};
+use pools::Picks;
 
 use crate::algebra::{Collector, Odds};
-use crate::budget::{Budget, Lease, cost};
-use crate::pool::{Engine, Pool, Source};
+use crate::budget::{Budget, LEAST_COUNTED_BYTES, Lease, cost};
+use crate::pool::Engine;
 use crate::weights::big;
 
 pub(crate) struct Planner<'a> {
     budget: &'a Budget<'a>,
     engine: Engine<'a>,
+    program: &'a Program,
     ceilings: &'a Ceilings,
-    /// The `let` names in force, innermost last.
-    scope: Vec<(Text, Binding)>,
-    /// How many names the node above depends on. A node that depends on fewer is met again.
+    /// By slot: what each name that is in force stands for.
+    bindings: Vec<Option<Binding>>,
+    /// How many names the node above depends on. In `let a = d6; let b = d6; (a)d8 + b` the sum
+    /// depends on two and `(a)d8` on one, so its odds are the same for each `b` and worth keeping.
     varying: usize,
-    /// The odds of such nodes, by address and by what their names stand for.
-    known: IndexMap<(usize, Vec<Binding>), Odds, FxBuildHasher>,
+    /// The odds of such nodes, by what their own names stand for.
+    known: IndexMap<Case, Odds, FxBuildHasher>,
     room: Lease,
+    depth: u32,
+    put_off: PutOff,
 }
+
+/// A node, with what each of its free names stands for.
+type Case = (ValueId, Vec<Option<Binding>>);
 
 impl<'a> Planner<'a> {
     #[inline]
-    pub fn new(engine: Engine<'a>, ceilings: &'a Ceilings) -> Self {
-        let (scope, varying, known, room) = Default::default();
-        Self { budget: engine.budget, engine, ceilings, scope, varying, known, room }
+    pub fn new(engine: Engine<'a>, program: &'a Program, ceilings: &'a Ceilings) -> Self {
+        let (varying, known, room, depth, put_off) = Default::default();
+        let bindings = vec![None; program.slots()];
+        Self {
+            budget: engine.budget,
+            engine,
+            program,
+            ceilings,
+            bindings,
+            varying,
+            known,
+            room,
+            depth,
+            put_off,
+        }
     }
 
     #[inline]
     pub fn subject(&mut self, subject: &Subject) -> Result<Odds> {
-        match subject {
-            Subject::Expr(expr) => self.solve(expr),
-            Subject::Combined(combined) => self.combined(combined),
-        }
+        self.until_done(|planner| match subject {
+            Subject::Expr(_) => planner.solve(planner.program.root()),
+            Subject::Combined(combined) => planner.combined(combined),
+        })
     }
 
     #[inline]
-    fn solve(&mut self, expr: &Expr) -> Result<Odds> {
+    fn solve(&mut self, id: ValueId) -> Result<Odds> {
         self.budget.spend(100)?;
-        let odds = if self.scope.is_empty() { self.node(expr) } else { self.node_in_scope(expr) };
-        odds.map_err(|error| error.or_at(span(expr)))
+        if self.depth >= MAX_DEPTH && !self.program.operands(id).is_empty() {
+            return self.too_deep(id);
+        }
+        self.depth += 1;
+        let odds = if self.varying == 0 { self.node(id) } else { self.node_with_names(id) };
+        self.depth -= 1;
+        odds.map_err(|error| error.or_at(self.program.about(id).span))
     }
 
-    fn node_in_scope(&mut self, expr: &Expr) -> Result<Odds> {
-        if let Some(answer) = self.answered(expr) {
+    fn case_of(&self, id: ValueId) -> Case {
+        let free = self.program.about(id).free.as_slice();
+        (id, free.iter().map(|slot| self.bindings[slot.index()].clone()).collect())
+    }
+
+    /// Charges for keeping the odds of a case. Large odds hold a lease of their own.
+    fn hold(&mut self, (_, bindings): &Case, odds: Option<&Odds>) -> Result<()> {
+        let own = odds.map_or(0, |odds| odds.bytes().min(LEAST_COUNTED_BYTES));
+        self.budget.extend(&mut self.room, 600 + cost([bindings.len(), 64]) + own)
+    }
+
+    fn node_with_names(&mut self, id: ValueId) -> Result<Odds> {
+        if let Some(answer) = self.answered(id) {
             return Ok(Odds::certain(answer));
         }
-        let free = facts(expr).free();
-        self.budget.spend(cost([free.len(), self.scope.len(), 4]))?;
-        let recurs = facts(expr).has_dice && free.len() < self.varying && self.engine.shortcuts;
-        let key = recurs.then(|| {
-            (
-                address(expr),
-                free.iter().filter_map(|(name, _)| self.lookup(name).cloned()).collect(),
-            )
-        });
+        let about = self.program.about(id);
+        let free = about.free.as_slice();
+        self.budget.spend(cost([free.len(), 4]))?;
+        let recurs = about.has_dice && free.len() < self.varying && self.engine.shortcuts;
+        let key = recurs.then(|| self.case_of(id));
         if let Some(known) = key.as_ref().and_then(|key| self.known.get(key)) {
             return known.copy(self.budget);
         }
         let outer = std::mem::replace(&mut self.varying, free.len());
-        let odds = self.node(expr);
+        let odds = self.node(id);
         self.varying = outer;
         let odds = odds?;
         if let Some(key) = key {
-            self.budget
-                .extend(&mut self.room, 600 + cost([free.len(), 64]) + odds.bytes().min(4096))?;
+            self.hold(&key, Some(&odds))?;
             self.known.insert(key, odds.copy(self.budget)?);
         }
         Ok(odds)
     }
 
-    fn node(&mut self, expr: &Expr) -> Result<Odds> {
-        match node(expr) {
-            Node::Number(number) => Ok(Odds::certain((*number).into())),
-            Node::Text(text) => Ok(Odds::certain(text.clone().into())),
-            Node::Variable { value, .. } => Ok(Odds::certain(value.unwrap_or_default().into())),
-            Node::Local(_)
-            | Node::Dice { .. }
-            | Node::Members(_)
-            | Node::Repeat { .. }
-            | Node::Modified { .. } => self.total(expr),
-            Node::Ask { pool, .. } => self.read(pool, expr),
-            Node::Wins(ours, theirs) => self.wins(ours, theirs),
-            Node::Sum(terms) => self.sum(terms),
-            Node::Product(factors) => self.product(factors),
-            Node::Let { name, value, body } => self.bind(name, value, facts(expr).binds_pool, body),
-            Node::If { condition, then, otherwise } => self.branch(condition, then, otherwise),
-            Node::Case { subject, arms, otherwise } => self.case(subject, arms, otherwise),
-            Node::Logic(logic, operands) => self.logic(*logic, operands),
-            Node::Tuple(parts) => self.tuple(parts),
-            Node::Symbols { of, names } => self.symbols(expr, of, names),
-            Node::Label(inner, _) => self.solve(inner),
-            Node::Unary(..)
-            | Node::Power(..)
-            | Node::Round { .. }
-            | Node::Extreme(..)
-            | Node::Compare(..) => self.operation(expr),
+    fn node(&mut self, id: ValueId) -> Result<Odds> {
+        match self.program[id] {
+            ValueOp::Constant(ref value) => Ok(Odds::certain(value.clone())),
+            ValueOp::Variable(number) => Ok(Odds::certain(number.unwrap_or_default().into())),
+            ValueOp::Local(slot) => match &self.bindings[slot.index()] {
+                Some(Binding::Total(value)) => Ok(Odds::certain(value.clone())),
+                _ => unreachable!("a name that stands for its answers is only ever asked"),
+            },
+            ValueOp::Total(pool) => self.total(id, pool),
+            ValueOp::Ask { pool, .. } => self.read(id, pool),
+            ValueOp::Wins(ours, theirs) => self.wins(ours, theirs),
+            ValueOp::Sum(ref terms) => self.sum(terms),
+            ValueOp::Product(ref factors) => self.product(factors),
+            ValueOp::Let { slot, body } => self.bind(slot, body),
+            ValueOp::If { condition, then, otherwise } => self.branch(condition, then, otherwise),
+            ValueOp::Case { subject, ref arms, otherwise } => self.case(subject, arms, otherwise),
+            ValueOp::Logic(logic, ref operands) => self.logic(logic, operands),
+            ValueOp::Tuple(ref parts) => self.tuple(parts),
+            ValueOp::Symbols { of, ref names } => self.symbols(id, of, names),
+            ValueOp::Label(inner, _) => self.solve(inner),
+            ValueOp::Unary(operator, operand) => self.unary(operator, operand),
+            ValueOp::Extreme(end, ref totals) => self.extreme(end, totals),
+            ValueOp::Compare(comparison, left, right) => {
+                self.both(left, &Arg::Computed(right), &|budget, a, b| {
+                    a.compared(budget, comparison, b)
+                })
+            }
+            ValueOp::Power(base, exponent) => {
+                self.arithmetic(base, &Arg::Computed(exponent), &rules::power)
+            }
+            ValueOp::Round { mode, value, ref places } => {
+                self.arithmetic(value, places, &|value, places| rules::round(mode, value, places))
+            }
         }
     }
 
-    /// The nodes that apply one rule to the values of their children.
-    #[inline(never)]
-    fn operation(&mut self, expr: &Expr) -> Result<Odds> {
-        let budget = self.budget;
-        let mut operands = Vec::new();
-        for child in node(expr).children() {
-            operands.push(self.solve(child)?);
-        }
-        apply(budget, node(expr), operands)
-    }
-
-    fn arg(&mut self, arg: &Arg) -> Result<Odds> {
+    fn arg(&mut self, arg: &Arg<ValueId>) -> Result<Odds> {
         match arg {
             Arg::Written(number) => Ok(Odds::certain((*number).into())),
-            Arg::Computed(expr) => self.solve(expr),
+            Arg::Computed(id) => self.solve(*id),
         }
     }
 
     #[inline(never)]
-    fn sum(&mut self, terms: &[(Sign, Expr)]) -> Result<Odds> {
+    fn both(
+        &mut self,
+        left: ValueId,
+        right: &Arg<ValueId>,
+        join: &dyn Fn(&Budget, &Odds, &Odds) -> Result<Odds>,
+    ) -> Result<Odds> {
+        join(self.budget, &self.solve(left)?, &self.arg(right)?)
+    }
+
+    /// Applies a rule to each pair of numbers.
+    fn arithmetic(
+        &mut self,
+        left: ValueId,
+        right: &Arg<ValueId>,
+        rule: &dyn Fn(Number, Number) -> Result<Number>,
+    ) -> Result<Odds> {
+        let apply = |a: &Value, b: &Value| rule(a.try_into()?, b.try_into()?).map(Value::from);
+        self.both(left, right, &|budget, a, b| a.combine(budget, b, apply))
+    }
+
+    #[inline(never)]
+    fn unary(&mut self, operator: Unary, operand: ValueId) -> Result<Odds> {
+        let operand = self.solve(operand)?;
+        match operator {
+            Unary::Negate => operand.negated(self.budget),
+            Unary::Abs | Unary::Not => operand
+                .map(self.budget, |value| operator.apply((&value).try_into()?).map(Value::from)),
+        }
+    }
+
+    #[inline(never)]
+    fn extreme(&mut self, end: End, totals: &[ValueId]) -> Result<Odds> {
+        let first = self.solve(totals[0])?;
+        totals[1..]
+            .iter()
+            .try_fold(first, |best, &next| best.extreme(self.budget, end, &self.solve(next)?))
+    }
+
+    #[inline(never)]
+    fn sum(&mut self, terms: &[(Sign, ValueId)]) -> Result<Odds> {
         let mut total = None;
-        for (sign, expr) in terms {
-            let term = self.solve(expr)?;
+        for &(sign, id) in terms {
+            let term = self.solve(id)?;
             total = Some(
-                add_term(self.budget, total, *sign, term)
-                    .map_err(|error| error.or_at(span(expr)))?,
+                add_term(self.budget, total, sign, term)
+                    .map_err(|error| error.or_at(self.program.about(id).span))?,
             );
         }
         Ok(total.unwrap_or_else(|| Odds::certain(0.into())))
     }
 
     #[inline(never)]
-    fn product(&mut self, factors: &[(Factor, Expr)]) -> Result<Odds> {
-        let mut product = self.solve(&factors[0].1)?;
-        for (by, expr) in &factors[1..] {
-            let factor = self.solve(expr)?;
-            product =
-                product.by(self.budget, *by, &factor).map_err(|error| error.or_at(span(expr)))?;
+    fn product(&mut self, factors: &[(Factor, ValueId)]) -> Result<Odds> {
+        let mut product = self.solve(factors[0].1)?;
+        for &(by, id) in &factors[1..] {
+            let factor = self.solve(id)?;
+            product = product
+                .by(self.budget, by, &factor)
+                .map_err(|error| error.or_at(self.program.about(id).span))?;
         }
         Ok(product)
     }
 
     #[inline(never)]
-    fn tuple(&mut self, parts: &[Expr]) -> Result<Odds> {
+    fn tuple(&mut self, parts: &[ValueId]) -> Result<Odds> {
         let mut tuple = Odds::certain(Value::Tuple([].into()));
-        for part in parts {
+        for &part in parts {
             let extended = |all: &Value, next: &Value| {
                 Ok(all.as_tuple().into_iter().flatten().chain([next]).cloned().collect())
             };
@@ -174,12 +245,11 @@ impl<'a> Planner<'a> {
         if !sorts(combined) {
             let finish =
                 |totals: Value| Ok(combine(combined, totals.as_tuple().unwrap_or_default()));
-            return self.solve(parts(combined))?.map(budget, finish);
+            return self.solve(self.program.root())?.map(budget, finish);
         }
-        let mut pool = Pool::default();
-        for alike in node(parts(combined)).children().chunk_by(|a, b| a == b) {
-            pool.join(Pool::of(alike.len() as u64, Source::Totals(self.solve(alike[0])?.into())));
-        }
+        let root = self.program.operands(self.program.root());
+        let parts: Vec<_> = root.iter().filter_map(|&part| self.program.as_value(part)).collect();
+        let pool = self.totals(&parts, &mut Picks::default())?;
         let hands = self.engine.sorted_hands(&pool)?;
         let mut results = Collector::new(budget, hands.total.clone());
         for (hand, ways) in hands.iter() {
@@ -192,6 +262,7 @@ impl<'a> Planner<'a> {
 
 #[inline(never)]
 fn add_term(budget: &Budget, total: Option<Odds>, sign: Sign, term: Odds) -> Result<Odds> {
+    // Tuples of answers can be added, but a text or a tuple in a written sum is an error.
     if term.ends().is_none() {
         term.entries()
             .try_for_each(|(value, _)| sign.apply_to_values(&0.into(), &value).map(drop))?;
@@ -207,30 +278,5 @@ fn add_term(budget: &Budget, total: Option<Odds>, sign: Sign, term: Odds) -> Res
             total.combine(budget, &term, |a, b| sign.apply_to_values(a, b))
         }
         (Some(total), Sign::Minus) => total.plus(budget, &term.negated(budget)?),
-    }
-}
-
-#[inline(never)]
-fn apply(budget: &Budget, node: &Node, operands: Vec<Odds>) -> Result<Odds> {
-    let number = |value: &Value| Number::try_from(value);
-    let mut operands = operands.into_iter();
-    let first = operands.next().expect("an operation has an operand");
-    match node {
-        Node::Unary(Unary::Negate, _) => first.negated(budget),
-        Node::Unary(operator, _) => {
-            first.map(budget, |value| operator.apply(number(&value)?).map(Value::from))
-        }
-        Node::Round { mode, places: Arg::Written(places), .. } => first
-            .map(budget, |value| rules::round(*mode, number(&value)?, *places).map(Value::from)),
-        _ => operands.try_fold(first, |a, b| match node {
-            Node::Compare(comparison, ..) => a.compared(budget, *comparison, &b),
-            Node::Extreme(end, _) => a.extreme(budget, *end, &b),
-            Node::Round { mode, .. } => a.combine(budget, &b, |a, b| {
-                rules::round(*mode, number(a)?, number(b)?).map(Value::from)
-            }),
-            _ => {
-                a.combine(budget, &b, |a, b| rules::power(number(a)?, number(b)?).map(Value::from))
-            }
-        }),
     }
 }

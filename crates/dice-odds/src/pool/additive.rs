@@ -6,7 +6,7 @@ use dice_core::{Number, Result, Value};
 use super::chain::Links;
 use super::member::is_absent;
 use super::{
-    DieId, Engine, Group, Horizon, Part, Pool, Query, Reading, Source, Step, altered, joined,
+    DieId, Engine, Group, Horizon, Measure, Part, Pool, Reading, Source, Step, altered, joined,
 };
 use crate::algebra::Odds;
 
@@ -31,7 +31,7 @@ impl Engine<'_> {
         horizon: &Horizon,
     ) -> Result<Option<Odds>> {
         let is_additive = |reading: &Reading| {
-            reading.is_additive() && (!reading.query.totals() || self.sums(pool))
+            reading.is_additive() && (!reading.measure.totals() || self.sums(pool))
         };
         let is_short = |group: &&Group| {
             group.steps.iter().filter(|step| step.adds_dice()).count() <= MAX_ADDING_STEPS
@@ -43,7 +43,7 @@ impl Engine<'_> {
             return Ok(None);
         }
         let enough = match readings {
-            [only] => (only.ceiling.zip(horizon.least_score(&only.query)))
+            [only] => (only.ceiling.zip(horizon.least_score(&only.measure)))
                 .filter(|(_, least)| *least >= Number::ZERO || pool.flat().is_some())
                 .and_then(|(ceiling, least)| horizon.clearing(ceiling, least)),
             _ => None,
@@ -158,13 +158,13 @@ impl Adder<'_> {
     }
 
     fn is_plain_total(&self) -> bool {
-        matches!(self.readings, [Reading { query: Query::Total, .. }])
+        matches!(self.readings, [Reading { measure: Measure::Total, .. }])
     }
 
     fn score(&self, member: Option<Value>) -> Result<Value> {
         joined(self.readings.iter().map(|reading| {
             let value = member.clone().map_or(Ok(None), |value| altered(&reading.steps, value))?;
-            value.map_or(Ok(0.into()), |value| reading.query.score(&value))
+            value.map_or(Ok(0.into()), |value| reading.measure.score(&value))
         }))
     }
 }

@@ -60,6 +60,7 @@ impl Engine<'_> {
         };
         let [_, go] = links.go.split(budget, |value| Ok(is_nothing(value)))?;
         let goes = chance(&go) / (chance(&go) + &stops);
+        // The roll that stops is a fresh roll, given that it stops.
         let last = if links.stop.tail.either(&go.tail).is_none() {
             let mass = links.stop.mass();
             links.stop.within(mass)
@@ -76,23 +77,23 @@ impl Engine<'_> {
         if go.is_empty() {
             return Ok(lasts);
         }
-        let plenty =
-            enough.zip(go.ends()).and_then(|(enough, (gain, _))| depth_to_gain(enough, gain));
-        let explosions = self.explosions(count, &goes, plenty, leeway * count as f64)?;
+        let cap = enough.zip(go.ends()).and_then(|(enough, (gain, _))| depth_to_gain(enough, gain));
+        let explosions = self.explosions(count, &goes, cap, leeway * count as f64)?;
         let mass = go.mass();
         lasts.plus(budget, &go.within(mass).repeated_by(budget, &explosions)?)
     }
 
     /// How many rolls go on, each with the chance p, before `count` have stopped. It is k with the
-    /// chance C(count+k−1, k)·pᵏ·(1−p)^count. More than `plenty` count as that many.
-    fn explosions(&self, count: u64, p: &RBig, plenty: Option<u64>, leeway: f64) -> Result<Odds> {
+    /// chance C(count+k−1, k)·pᵏ·(1−p)^count. More than `cap` count as that many.
+    fn explosions(&self, count: u64, p: &RBig, cap: Option<u64>, leeway: f64) -> Result<Odds> {
+        // The list ends at the cap, or else once what is left of the weight is within the leeway.
         let (go, all) = (p.numerator().unsigned_abs(), p.denominator());
         let mut ways = vec![big::power(self.budget, &(all - &go), count)?];
         let mut total = big::power(self.budget, all, count)?;
         let mut left = &total - &ways[0];
         let mut lease = self.budget.lease(0)?;
-        let is_done = |listed: usize, left: &UBig, total: &UBig| match plenty {
-            Some(plenty) => listed as u64 > plenty,
+        let is_done = |listed: usize, left: &UBig, total: &UBig| match cap {
+            Some(cap) => listed as u64 > cap,
             None => big::ratio(&big::words(left), &big::words(total)) <= leeway,
         };
         while !is_done(ways.len(), &left, &total) {
@@ -103,7 +104,7 @@ impl Engine<'_> {
             (left, total) = (left * all - &next, total * all);
             ways.push(next);
         }
-        if let Some(last) = ways.last_mut().filter(|_| plenty.is_some()) {
+        if let Some(last) = ways.last_mut().filter(|_| cap.is_some()) {
             *last += left;
         }
         let mut table = Table::zeros(self.budget, ways.len(), big::width(&total))?;
@@ -114,7 +115,7 @@ impl Engine<'_> {
         }
         let mean = RBig::from(count) * p / (RBig::ONE - p);
         let variance = &mean / (RBig::ONE - p);
-        let tail = if plenty.is_some() { Tail::None } else { Moments::new(mean, variance).into() };
+        let tail = if cap.is_some() { Tail::None } else { Moments::new(mean, variance).into() };
         Ok(Odds::run(0, table, total).with_tail(tail))
     }
 
@@ -143,14 +144,14 @@ impl Engine<'_> {
             return Ok(None);
         }
         let Links { go, stop } = self.fresh_links(*die, &self.trigger(*die, &steps[0]), horizon)?;
-        let plenty = horizon.plenty(&go, self.top(*die, false), rest);
+        let cap = horizon.depth_that_matters(&go, self.top(*die, false), rest);
         // Enumerating is exact for any keep, since the kept dice can improve only so often.
-        let is_left_exact = plenty.is_none() && self.sieve(pool).is_some();
+        let is_left_exact = cap.is_none() && self.early_keep(pool).is_some();
         if go.is_empty() || stop.is_empty() || !go.tail.is_none() || is_left_exact {
             return Ok(None);
         }
         let p = RBig::from_parts(go.mass().into(), go.total.clone());
-        let explosions = self.explosions(*count, &p, plenty, horizon.leeway * *count as f64)?;
+        let explosions = self.explosions(*count, &p, cap, horizon.leeway * *count as f64)?;
         let [stop, go] = [stop, go].map(|part| {
             let mass = part.mass();
             Source::Totals(part.within(mass).into())

@@ -1,21 +1,23 @@
 //! The method that never declines: listing every hand, as far as its order matters.
 
 use dashu_int::UBig;
-use dice_core::Result;
-use dice_core::internals::{Choice, End, Yields, rules};
+use dice_core::internals::Yields;
+use dice_core::internals::rules::{self, Choice, End, Joint, Memory};
+use dice_core::{Result, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::bag::Bag;
-use super::hand::{choose, nearest};
+use super::hand::{alter, nearest, rank};
 use super::{
-    DieId, Engine, Group, Hand, Horizon, Member, Order, Part, Pool, Reading, Step, joined,
+    DieId, Engine, Group, Hand, Horizon, Measure, Member, Order, Part, Pool, Reading, Step, joined,
 };
 use crate::algebra::{Collector, Odds, sorted_rolls};
 use crate::budget::{cost, size};
 use crate::weights::big;
 
-/// A chain is followed until the kept dice settle only if there are no more of them than this.
+/// `4d6!kh3` is exact because its three kept dice can improve only so often. A chain is followed
+/// until they settle like that only if there are no more of them than this.
 const MAX_SETTLED: u64 = 64;
 
 /// How the hands of one pool are kept few.
@@ -24,8 +26,9 @@ struct Lister<'a> {
     engine: &'a Engine<'a>,
     horizon: &'a Horizon,
     order: Order,
-    /// A keep that comes next, and so may as well be applied as each die arrives.
-    sieve: Option<&'a Step>,
+    /// A keep that comes next, and so may as well be applied as each die arrives: `20d10kh3` then
+    /// never holds a hand of more than four.
+    early_keep: Option<&'a Step>,
     /// While a group's steps are applied, the rest of them.
     later: Option<&'a [Step]>,
 }
@@ -49,6 +52,26 @@ impl Engine<'_> {
         answers.finish(hands.tail())
     }
 
+    fn answer(&self, hand: &Hand, reading: &Reading) -> Result<Value> {
+        let mut hand = hand.clone();
+        reading.steps.iter().try_for_each(|step| choose(&mut hand, step))?;
+        let lists = hand.iter().any(|member| member.die.is_some_and(|die| self.kind(die).lists()));
+        let mut values: Vec<_> = hand.into_iter().map(|member| member.value).collect();
+        match &reading.measure {
+            Measure::Total => rules::total(&values, lists),
+            Measure::Symbols(names) => {
+                rules::symbols(&rules::total(&values, lists)?, names).map(Value::from)
+            }
+            weighted @ Measure::Weighted(_) => {
+                let scores = values.iter().map(|value| weighted.score(value));
+                rules::total(&scores.collect::<Result<Vec<_>>>()?, false)
+            }
+            Measure::Answer(query) => {
+                query.answer(&mut values, |value| value, &mut Memory::default())
+            }
+        }
+    }
+
     /// Every hand, for a reader that may do anything with it; `draws` if that includes drawing.
     pub fn all_hands(&self, pool: &Pool, draws: bool) -> Result<Bag> {
         let order = if !self.sums(pool) {
@@ -67,25 +90,30 @@ impl Engine<'_> {
     }
 
     pub(super) fn order_for(&self, pool: &Pool, readings: &[Reading]) -> Order {
-        let totals = readings.iter().any(|reading| reading.query.totals());
+        let totals = readings.iter().any(|reading| reading.measure.totals());
         if totals && !self.sums(pool) { Order::Rolled } else { Order::Sorted }
     }
 
     pub(super) fn hands(&self, pool: &Pool, order: Order, horizon: &Horizon) -> Result<Bag> {
         let inner =
             if pool.steps.iter().any(Step::draws) { order.max(Order::ByDie) } else { order };
-        let sieve =
-            self.sieve(pool).filter(|keep| inner == Order::Sorted || *keep == pool.steps[0]);
-        let lister =
-            Lister { engine: self, horizon, order: inner, sieve: sieve.as_ref(), later: None };
+        let early_keep =
+            self.early_keep(pool).filter(|keep| inner == Order::Sorted || *keep == pool.steps[0]);
+        let lister = Lister {
+            engine: self,
+            horizon,
+            order: inner,
+            early_keep: early_keep.as_ref(),
+            later: None,
+        };
         let mut hands = Bag::certain(Hand::new());
         for part in &pool.parts {
             let (one, count) = match part {
                 Part::Group(group) => (lister.member(group)?, group.count),
                 Part::Nested(nested) => (self.hands(nested, inner, horizon)?, 1),
             };
-            if sieve.is_none() && one.iter().all(|(hand, _)| hand.len() == 1) {
-                self.budget.lease(cost([
+            if early_keep.is_none() && one.iter().all(|(hand, _)| hand.len() == 1) {
+                self.budget.check_room(cost([
                     size(sorted_rolls(count, one.len())),
                     size(count) + 6,
                     32,
@@ -97,7 +125,7 @@ impl Engine<'_> {
                 hands = hands.followed_by(self.budget, &one, |hand| lister.tidy(hand))?;
             }
         }
-        let lister = Lister { sieve: None, ..lister };
+        let lister = Lister { early_keep: None, ..lister };
         hands = pool.steps.iter().try_fold(hands, |hands, step| lister.apply(hands, step))?;
         if inner == order {
             Ok(hands)
@@ -106,16 +134,18 @@ impl Engine<'_> {
         }
     }
 
-    /// A keep that leaves all the values which the pool's first steps could.
-    pub(super) fn sieve(&self, pool: &Pool) -> Option<Step> {
+    /// A keep that leaves every member which the pool's first steps could. For `10d6dh2kh3` it is
+    /// `kh5`.
+    pub(super) fn early_keep(&self, pool: &Pool) -> Option<Step> {
         let Some(Step::Rank { end, .. }) = pool.steps.first() else { return None };
         let mut count = 0_u64;
         for step in &pool.steps {
             let Step::Rank { choice, end: own, count: more } = step else { break };
             count = count.checked_add(*more).filter(|_| own == end)?;
             if *choice == Choice::Keep {
-                let sieve = Step::Rank { choice: Choice::Keep, end: *end, count };
-                return (self.shortcuts && self.yields(pool) == Yields::NUMBER).then_some(sieve);
+                let early_keep = Step::Rank { choice: Choice::Keep, end: *end, count };
+                return (self.shortcuts && self.yields(pool) == Yields::NUMBER)
+                    .then_some(early_keep);
             }
         }
         None
@@ -124,7 +154,7 @@ impl Engine<'_> {
 
 impl Lister<'_> {
     fn tidy(&self, hand: &mut Hand) -> Result<()> {
-        self.sieve.map_or(Ok(()), |keep| choose(hand, keep))?;
+        self.early_keep.map_or(Ok(()), |keep| choose(hand, keep))?;
         self.order.arrange(hand);
         Ok(())
     }
@@ -137,9 +167,9 @@ impl Lister<'_> {
         let mut hands = Bag::of(self.engine.budget, &odds, group.source.die())?;
         for (at, step) in rest.iter().enumerate() {
             let later = &rest[at + 1..];
-            let (order, sieve) =
-                (self.order.max(Order::ByDie), self.sieve.filter(|_| later.is_empty()));
-            hands = Lister { order, sieve, later: Some(later), ..*self }.apply(hands, step)?;
+            let (order, early_keep) =
+                (self.order.max(Order::ByDie), self.early_keep.filter(|_| later.is_empty()));
+            hands = Lister { order, early_keep, later: Some(later), ..*self }.apply(hands, step)?;
         }
         Ok(hands)
     }
@@ -152,14 +182,7 @@ impl Lister<'_> {
         let mut known = IndexMap::<Member, Bag, FxBuildHasher>::default();
         let mut all = Bag::new(hands.total.clone(), hands.leaks);
         for (hand, ways) in hands.iter() {
-            let chosen = match step {
-                Step::RerollLowest { count, test } => {
-                    nearest(hand, End::Low, size(*count), |value| {
-                        test.as_ref().map_or(Ok(true), |test| test.matches(value))
-                    })?
-                }
-                _ => vec![true; hand.len()],
-            };
+            let chosen = rolled_again(hand, step)?;
             let mut outcomes = Bag::certain(Hand::new());
             for (member, is_chosen) in hand.iter().zip(chosen) {
                 if let Some(die) = member.die.filter(|_| is_chosen && !known.contains_key(member)) {
@@ -178,15 +201,21 @@ impl Lister<'_> {
     fn drawn(&self, member: &Member, die: DieId, step: &Step) -> Result<Bag> {
         let (engine, shown) = (self.engine, Odds::certain(member.value.clone()));
         let odds = match step {
-            Step::RerollLowest { .. } => engine.roll(engine.kind(die), self.horizon)?,
+            Step::Joint(Joint::RerollLowest { .. }) => {
+                engine.roll(engine.kind(die), self.horizon)?
+            }
             Step::Explode { compound: false, penetrate, again } => {
                 let test = engine.trigger(die, step);
                 let [go, _] = engine.triggered(&shown, die, again, &test)?;
                 if !go.is_empty() {
                     let links =
                         engine.lessen(engine.fresh_links(die, &test, self.horizon)?, *penetrate)?;
-                    let plenty = self.later.and_then(|later| {
-                        self.horizon.plenty(&links.go, engine.top(die, *penetrate), later)
+                    let depth = self.later.and_then(|later| {
+                        self.horizon.depth_that_matters(
+                            &links.go,
+                            engine.top(die, *penetrate),
+                            later,
+                        )
                     });
                     let [go, stop] = [&links.go, &links.stop]
                         .map(|part| Bag::of(engine.budget, part, Some(die)));
@@ -194,12 +223,16 @@ impl Lister<'_> {
                         member,
                         &go?,
                         &stop?,
-                        again.limit.or(plenty.map(|plenty| plenty.max(1))),
+                        again.limit.or(depth.map(|depth| depth.max(1))),
                     );
                 }
                 shown
             }
-            _ => engine.step(shown, Some(die), step, self.horizon)?,
+            Step::Explode { compound: true, .. }
+            | Step::Reroll(_)
+            | Step::Rank { .. }
+            | Step::Filter { .. }
+            | Step::Clamp { .. } => engine.step(shown, Some(die), step, self.horizon)?,
         };
         Bag::of(engine.budget, &odds, Some(die))
     }
@@ -210,10 +243,10 @@ impl Lister<'_> {
         if limit.is_none() && go.mass() == go.total {
             return Err(rules::endless());
         }
-        // With a sieve, a roll that changes nothing might as well not have been made, and the
+        // With an early keep, a roll that changes nothing might as well not have been made, and the
         // others can happen only so often.
-        let settles =
-            limit.is_none() && matches!(self.sieve, Some(Step::Rank { count: ..=MAX_SETTLED, .. }));
+        let settles = limit.is_none()
+            && matches!(self.early_keep, Some(Step::Rank { count: ..=MAX_SETTLED, .. }));
         let mut live = Bag::certain(vec![first.clone()]).map(budget, |hand| self.tidy(hand))?;
         let mut done = Bag::new(UBig::ONE, go.leaks);
         for _ in 0..limit.unwrap_or(u64::MAX) {
@@ -242,5 +275,27 @@ impl Lister<'_> {
         }
         done.mix(budget, live, &UBig::ONE, &UBig::ONE)?;
         Ok(done)
+    }
+}
+
+/// What a step does to a hand before it draws anything.
+fn choose(hand: &mut Hand, step: &Step) -> Result<()> {
+    match *step {
+        Step::Rank { choice, end, count } => rank(hand, choice, end, count),
+        Step::Filter { .. } | Step::Clamp { .. } => alter(hand, step),
+        Step::Explode { .. } | Step::Reroll(_) | Step::Joint(Joint::RerollLowest { .. }) => Ok(()),
+    }
+}
+
+/// Marks the members of a hand that a step may roll again.
+fn rolled_again(hand: &Hand, step: &Step) -> Result<Vec<bool>> {
+    match step {
+        Step::Joint(Joint::RerollLowest { count, test }) => {
+            let is_eligible =
+                |value: &_| test.as_ref().map_or(Ok(true), |test| test.matches(value));
+            nearest(hand, End::Low, size(*count), is_eligible)
+        }
+        Step::Explode { .. } | Step::Reroll(_) => Ok(vec![true; hand.len()]),
+        Step::Rank { .. } | Step::Filter { .. } | Step::Clamp { .. } => Ok(vec![false; hand.len()]),
     }
 }

@@ -1,9 +1,9 @@
-//! One way for a pool to fall, and what can be read off it.
+//! One way for a pool to fall.
 
-use dice_core::internals::{Choice, End, rules};
+use dice_core::internals::rules::{Choice, End};
 use dice_core::{Number, Result, Value};
 
-use super::{DieId, Engine, Query, Reading, Step};
+use super::{DieId, Step};
 
 pub(crate) type Hand = Vec<Member>;
 
@@ -35,17 +35,21 @@ impl Order {
     }
 }
 
-/// Applies a step that draws nothing.
-pub(super) fn choose(hand: &mut Hand, step: &Step) -> Result<()> {
-    let Step::Rank { choice, end, count } = step else {
-        for Member { value, die } in std::mem::take(hand) {
-            hand.extend(step.alter(value)?.map(|value| Member { value, die }));
-        }
-        return Ok(());
+/// Applies a filter or a clamp.
+pub(super) fn alter(hand: &mut Hand, step: &Step) -> Result<()> {
+    for Member { value, die } in std::mem::take(hand) {
+        hand.extend(step.alter(value)?.map(|value| Member { value, die }));
+    }
+    Ok(())
+}
+
+/// Keeps or drops so many members at one end.
+pub(super) fn rank(hand: &mut Hand, choice: Choice, end: End, count: u64) -> Result<()> {
+    let count = count.min(hand.len() as u64) as usize;
+    let (kept, end) = match choice {
+        Choice::Keep => (count, end),
+        Choice::Drop => (hand.len() - count, end.opposite()),
     };
-    let count = (*count).min(hand.len() as u64) as usize;
-    let (kept, end) =
-        if *choice == Choice::Keep { (count, *end) } else { (hand.len() - count, end.opposite()) };
     if kept < hand.len() {
         let mut keeps = nearest(hand, end, kept, |_| Ok(true))?.into_iter();
         hand.retain(|_| keeps.next() == Some(true));
@@ -70,41 +74,4 @@ pub(super) fn nearest(
     let mut marks = vec![false; hand.len()];
     ranked.into_iter().take(count).for_each(|(_, at)| marks[at] = true);
     Ok(marks)
-}
-
-impl Engine<'_> {
-    pub(super) fn answer(&self, hand: &Hand, reading: &Reading) -> Result<Value> {
-        let mut hand = hand.clone();
-        reading.steps.iter().try_for_each(|step| choose(&mut hand, step))?;
-        let lists = hand.iter().any(|member| member.die.is_some_and(|die| self.kind(die).lists()));
-        let mut values: Vec<_> = hand.into_iter().map(|member| member.value).collect();
-        let count = match &reading.query {
-            Query::Total => return rules::total(&values, lists),
-            Query::Symbols(names) => {
-                return rules::symbols(&rules::total(&values, lists)?, names).map(Value::from);
-            }
-            query @ Query::Weighted(_) => {
-                return rules::total(
-                    &values.iter().map(|value| query.score(value)).collect::<Result<Vec<_>>>()?,
-                    false,
-                );
-            }
-            Query::Size => values.len() as i64,
-            query @ Query::Count { .. } => values
-                .iter()
-                .map(|value| Ok(query.score(value)?.as_i64().unwrap_or(0)))
-                .sum::<Result<_>>()?,
-            Query::Straight => {
-                rules::longest_run(&mut values.iter().map(Number::try_from).collect::<Result<_>>()?)
-                    as i64
-            }
-            query @ (Query::Matches | Query::Distinct) => {
-                values.sort();
-                let sets = values.chunk_by(|a, b| a == b).map(<[_]>::len);
-                (if *query == Query::Distinct { sets.count() } else { sets.max().unwrap_or(0) })
-                    as i64
-            }
-        };
-        Ok(count.into())
-    }
 }

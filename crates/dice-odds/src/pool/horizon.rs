@@ -4,11 +4,10 @@
 //! `>=9`. Cutting the explosion off there is exact. Otherwise it is cut off where little enough
 //! weight is left, and that weight is unresolved.
 
-use dice_core::internals::rules::Criterion;
-use dice_core::internals::{Choice, End};
+use dice_core::internals::rules::{Choice, End, Query};
 use dice_core::{Number, Value};
 
-use super::{Engine, Pool, Query, Reading, Source, Step, altered};
+use super::{Engine, Measure, Pool, Reading, Source, Step, altered};
 use crate::algebra::Odds;
 
 /// A deeper cut-off would be exact, but would cost far more than an unresolved weight is worth.
@@ -62,6 +61,8 @@ impl Horizon {
             horizon.later = Some(readings.iter().map(with_shared).collect());
         }
 
+        // A ceiling is sound only if further rolls cannot bring a die back under it, as they can
+        // for `dFx`. So first find the least that a roll adds, and the least that a member is.
         let less = steps.iter().any(|step| matches!(step, Step::Explode { penetrate: true, .. }));
         let drawn = dice().map(|die| die.bound(End::Low)?.checked_sub(i64::from(less).into()).ok());
         let least_drawn = drawn.min().unwrap_or(Some(Number::ZERO));
@@ -83,10 +84,11 @@ impl Horizon {
 
         // Which of two high dice is kept matters if they are unlike and are rolled again.
         let keeps_unlike = pool.draws_late() && groups.len() > 1;
+        // Each further `dF!` may take the total lower, without end.
         let sinks = horizon.floor < Some(Number::ZERO) && steps.iter().any(|step| step.adds_dice());
         if let Some(floor) = horizon.floor.filter(|_| !keeps_unlike && !sinks) {
             let tops = dice().map(|die| die.face_at(End::High).as_number());
-            let tested = steps.iter().filter_map(|step| test_of(step)).map(highest_target);
+            let tested = steps.iter().map(|step| step.highest_target());
             let mut all = tops.chain(tested).chain(readings.iter().map(highest_read));
             let highest = all.try_fold(Number::ZERO, |all, one| Some(all.max(one?)));
             // One more to be above every target, and one for a roll that counts one less.
@@ -102,10 +104,17 @@ impl Horizon {
         ceiling.checked_sub(least.min(Number::ZERO).checked_mul(size).ok()?).ok()
     }
 
-    /// How many added dice that each explode again are so many that no more could change an answer.
+    /// How many explosions are so many that no more could change an answer. For `10d6!kh5` it is
+    /// five, since the kept dice are then all sixes.
+    ///
     /// `added` holds their values, `top` is the most that any added die can be, and `steps` are the
     /// rest of their group's.
-    pub fn plenty(&self, added: &Odds, top: Option<Number>, steps: &[Step]) -> Option<u64> {
+    pub fn depth_that_matters(
+        &self,
+        added: &Odds,
+        top: Option<Number>,
+        steps: &[Step],
+    ) -> Option<u64> {
         if steps.iter().any(Step::draws) {
             return None;
         }
@@ -122,29 +131,30 @@ impl Horizon {
                     Step::Rank { end: End::High, count, .. } if from_top => {
                         return dropped.checked_add(*count);
                     }
-                    Step::Rank { .. } => return None,
+                    Step::Rank { .. } | Step::Joint(_) => return None,
                     Step::Filter { .. } => from_top = false,
-                    _ => {}
+                    Step::Clamp { .. } | Step::Explode { .. } | Step::Reroll(_) => {}
                 }
             }
             let gain = |value: Value| {
-                reading.query.score(&altered(steps(), value).ok()??).ok()?.as_number()
+                reading.measure.score(&altered(steps(), value).ok()??).ok()?.as_number()
             };
             let gain = added.entries().map(|(value, _)| gain(value)).min()??;
-            let rises =
-                reading.query.is_additive() && self.least_score(&reading.query)? >= Number::ZERO;
+            let rises = reading.measure.is_additive()
+                && self.least_score(&reading.measure)? >= Number::ZERO;
             depth_to_gain(reading.ceiling.filter(|_| rises)?, gain)?.checked_add(dropped)
         });
         each.collect::<Option<Vec<_>>>()?.into_iter().max().filter(|&depth| depth <= MAX_DEPTH)
     }
 
     /// The least that one member adds to the answer of an additive query.
-    pub fn least_score(&self, query: &Query) -> Option<Number> {
-        match query {
-            Query::Total => self.floor,
-            Query::Weighted(_) => None,
-            Query::Count { failure: Some(_), .. } => Some((-1).into()),
-            _ => Some(Number::ZERO),
+    pub fn least_score(&self, measure: &Measure) -> Option<Number> {
+        match measure {
+            Measure::Total => self.floor,
+            Measure::Answer(Query::Count { failure: Some(_), .. }) => Some((-1).into()),
+            Measure::Answer(Query::Count { failure: None, .. } | Query::Size)
+            | Measure::Symbols(_) => Some(Number::ZERO),
+            Measure::Weighted(_) | Measure::Answer(Query::Place { .. } | Query::Pattern(_)) => None,
         }
     }
 }
@@ -159,30 +169,16 @@ pub(super) fn depth_to_gain(distance: Number, gain: Number) -> Option<u64> {
         .filter(|&depth| depth <= MAX_DEPTH)
 }
 
+/// The value from which up a reading cannot tell members apart.
 fn highest_read(reading: &Reading) -> Option<Number> {
-    match &reading.query {
-        Query::Total => reading.ceiling,
-        Query::Size => Some(Number::ZERO),
-        Query::Count { success, failure } => {
-            Some(highest_target(success)?.max(highest_target(failure.as_ref().unwrap_or(success))?))
-        }
-        _ => None,
-    }
-}
-
-fn test_of(step: &Step) -> Option<&Criterion> {
-    match step {
-        Step::Filter { test, .. } => Some(test),
-        Step::Explode { again, .. } | Step::Reroll(again) => again.test.as_ref(),
-        Step::RerollLowest { test, .. } => test.as_ref(),
-        Step::Rank { .. } | Step::Clamp { .. } => None,
-    }
-}
-
-fn highest_target(test: &Criterion) -> Option<Number> {
-    match test {
-        Criterion::Compare(_, target) => target.as_number(),
-        Criterion::Between(_, high) => Some(*high),
-        Criterion::OneOf(set) => set.last().copied(),
+    match &reading.measure {
+        Measure::Total => reading.ceiling,
+        Measure::Answer(Query::Size) => Some(Number::ZERO),
+        Measure::Answer(Query::Count { success, failure }) => Some(
+            success.highest_target()?.max(failure.as_ref().unwrap_or(success).highest_target()?),
+        ),
+        Measure::Answer(Query::Place { .. } | Query::Pattern(_))
+        | Measure::Symbols(_)
+        | Measure::Weighted(_) => None,
     }
 }

@@ -11,8 +11,8 @@ use dashu_int::UBig;
 use dice_core::internals::Kind;
 use dice_core::{Number, Result};
 
-use super::sorted::Window;
-use super::{Engine, Group, Part, Pool, Query, Reading, Source, Step};
+use super::sorted::{Places, is_rank};
+use super::{Engine, Group, Measure, Part, Pool, Reading, Source, Step};
 use crate::algebra::Odds;
 use crate::budget::{Budget, cost, size};
 use crate::weights::{Table, big, by_width, row};
@@ -25,7 +25,7 @@ impl Engine<'_> {
     ) -> Result<Option<Odds>> {
         let (
             [Part::Group(Group { count, source: Source::Fresh(die), steps })],
-            [Reading { query: Query::Total, .. }],
+            [Reading { measure: Measure::Total, .. }],
         ) = (&pool.parts[..], readings)
         else {
             return Ok(None);
@@ -35,7 +35,7 @@ impl Engine<'_> {
             Kind::Range { low, .. } => *low,
             _ => return Ok(None),
         };
-        if !steps.is_empty() || pool.steps.iter().any(|step| step.is_single() || step.draws()) {
+        if !steps.is_empty() || !pool.steps.iter().all(is_rank) {
             return Ok(None);
         }
         keep_dice(self.budget, *count, low, self.kind(*die).sides(), &pool.steps)
@@ -51,7 +51,7 @@ pub(crate) fn keep_dice(
     sides: u64,
     steps: &[Step],
 ) -> Result<Option<Odds>> {
-    let Window { start, end } = Window::of(count, steps);
+    let Places { start, end } = Places::of(count, steps);
     let kept = end - start;
     if kept == count || kept == 0 || sides == 1 {
         return Odds::dice(budget, kept, low, sides).map(Some);
@@ -72,7 +72,7 @@ fn highest(budget: &Budget, n: u64, kept: u64, sides: u64) -> Result<(Table, UBi
     let (k, s) = (size(kept), size(sides));
     let len = size(k.saturating_mul(s - 1)) + 1;
     let base = UBig::from(sides);
-    budget.lease(cost([len, big::power_width(&base, n), 8]))?;
+    budget.check_room(cost([len, big::power_width(&base, n), 8]))?;
     let total = big::power(budget, &base, n)?;
     let width = big::width(&total);
     // C(j,i) and C(N,j) are below 2^k and N^k.

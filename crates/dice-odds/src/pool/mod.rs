@@ -11,10 +11,12 @@ mod keep;
 mod member;
 mod model;
 mod readers;
+mod reading;
 mod sorted;
 mod walk;
 mod wins;
 
+use dice_core::internals::rules::{Again, Query, Step};
 use dice_core::internals::{Kind, Yields, kind};
 use dice_core::{Die, Result};
 
@@ -22,8 +24,10 @@ use hand::Order;
 pub(crate) use hand::{Hand, Member};
 use horizon::Horizon;
 pub(crate) use keep::keep_dice;
-pub(crate) use model::{Again, DieId, Pool, Query, Reading, Source, Step};
-use model::{Group, Part, altered, joined};
+pub(crate) use model::{DieId, Pool, Source};
+use model::{Group, Part};
+pub(crate) use reading::{Measure, Reading};
+use reading::{altered, joined};
 
 use crate::algebra::{Mixer, Odds};
 use crate::budget::{Budget, cost};
@@ -43,6 +47,7 @@ impl<'a> Engine<'a> {
         Self { budget, leeway, shortcuts, dice: Vec::new() }
     }
 
+    /// Gives a die its id, which is the same for equal dice.
     pub fn meet(&mut self, die: &Die) -> Result<DieId> {
         self.budget.spend(10 * self.dice.len() as u64)?;
         let at = self.dice.iter().rposition(|known| known == die).unwrap_or_else(|| {
@@ -54,6 +59,11 @@ impl<'a> Engine<'a> {
 
     /// The odds of the one answer, or of the tuple of several.
     pub fn read(&self, mut pool: Pool, readings: &mut [Reading]) -> Result<Odds> {
+        let has_place = |own: &Reading| matches!(own.measure, Measure::Answer(Query::Place { .. }));
+        if self.shortcuts && readings.iter().any(has_place) && self.yields(&pool) == Yields::NUMBER
+        {
+            readings.iter_mut().for_each(Reading::keep_its_place);
+        }
         if let [only] = readings {
             only.steps.drain(..).for_each(|step| pool.apply(step));
         }

@@ -1,10 +1,8 @@
-//! A pool whose counts and modifiers' numbers are all known, and what can be read off it.
+//! A pool whose counts and modifiers' numbers are all known.
 
 use std::rc::Rc;
 
-use dice_core::internals::rules::{self, Criterion};
-use dice_core::internals::{Choice, End};
-use dice_core::{Number, Result, Text, Value};
+use dice_core::internals::rules::{Choice, Step};
 
 use super::Member;
 use crate::algebra::Odds;
@@ -13,6 +11,8 @@ use crate::algebra::Odds;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct DieId(pub(super) u32);
 
+/// Steps are kept as near the dice as they can be. `(3d6+2d8)r1kh2` is two groups that each reroll,
+/// and one step on the whole.
 #[derive(Clone, Default)]
 pub(crate) struct Pool {
     pub(super) parts: Vec<Part>,
@@ -37,53 +37,12 @@ pub(super) struct Group {
 
 #[derive(Clone)]
 pub(crate) enum Source {
+    /// A die that has yet to be rolled.
     Fresh(DieId),
+    /// A constant, or a member of a hand that has been rolled.
     Shown(Member),
+    /// A total, as in `repeat(6, 4d6dl)`.
     Totals(Rc<Odds>),
-}
-
-/// A modifier that changes a result. A test of `None` is as in the expression.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Step {
-    Rank { choice: Choice, end: End, count: u64 },
-    Filter { choice: Choice, test: Criterion },
-    Clamp { end: End, bound: Number },
-    Explode { compound: bool, penetrate: bool, again: Again },
-    Reroll(Again),
-    RerollLowest { count: u64, test: Option<Criterion> },
-}
-
-/// When a die is rolled again, and at most how often.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Again {
-    pub test: Option<Criterion>,
-    pub limit: Option<u64>,
-}
-
-/// One thing that is wanted of a pool.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Reading {
-    /// None of them draws.
-    pub steps: Vec<Step>,
-    pub query: Query,
-    /// Answers from here up need not be told apart.
-    pub ceiling: Option<Number>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Query {
-    Total,
-    Size,
-    Count {
-        success: Criterion,
-        failure: Option<Criterion>,
-    },
-    Symbols(Vec<Text>),
-    /// The sum of multiples of additive readings.
-    Weighted(Vec<(Number, Reading)>),
-    Matches,
-    Straight,
-    Distinct,
 }
 
 impl Pool {
@@ -170,92 +129,5 @@ impl Source {
             Self::Shown(member) => member.die,
             Self::Totals(_) => None,
         }
-    }
-}
-
-impl Step {
-    pub(super) fn draws(&self) -> bool {
-        matches!(self, Self::Explode { .. } | Self::Reroll(_) | Self::RerollLowest { .. })
-    }
-
-    /// Whether it looks at one member at a time.
-    pub(super) fn is_single(&self) -> bool {
-        !matches!(self, Self::Rank { .. } | Self::RerollLowest { .. })
-    }
-
-    pub(super) fn adds_dice(&self) -> bool {
-        matches!(self, Self::Explode { compound: false, .. })
-    }
-
-    /// What a filter or a clamp leaves of a value. Other steps leave it as it is.
-    pub(super) fn alter(&self, value: Value) -> Result<Option<Value>> {
-        Ok(match self {
-            Self::Filter { choice, test } => {
-                (test.matches(&value)? == (*choice == Choice::Keep)).then_some(value)
-            }
-            Self::Clamp { end, bound } => {
-                Some(end.opposite().pick(Number::try_from(&value)?, *bound).into())
-            }
-            _ => Some(value),
-        })
-    }
-}
-
-impl Reading {
-    /// Whether its answer is a sum over the members, each on its own.
-    pub fn is_additive(&self) -> bool {
-        self.query.is_additive() && self.steps.iter().all(Step::is_single)
-    }
-}
-
-impl Query {
-    /// Whether the answer is a sum over the members.
-    pub(super) fn is_additive(&self) -> bool {
-        !matches!(self, Self::Matches | Self::Straight | Self::Distinct)
-    }
-
-    /// What one member adds to the answer of an additive query.
-    pub(super) fn score(&self, value: &Value) -> Result<Value> {
-        Ok(match self {
-            Self::Total => value.clone(),
-            Self::Count { success, failure } => {
-                let fails = failure.as_ref().map_or(Ok(false), |test| test.matches(value));
-                (i64::from(success.matches(value)?) - i64::from(fails?)).into()
-            }
-            Self::Symbols(names) => rules::symbols(value, names)?.into(),
-            Self::Weighted(parts) => {
-                let mut sum = Number::ZERO;
-                for (weight, part) in parts {
-                    let score = altered(&part.steps, value.clone())?
-                        .map_or(Ok(0.into()), |kept| part.query.score(&kept))?;
-                    sum = sum.checked_add(weight.checked_mul((&score).try_into()?)?)?;
-                }
-                sum.into()
-            }
-            _ => 1.into(),
-        })
-    }
-
-    /// Whether it goes through the total of the pool.
-    pub(super) fn totals(&self) -> bool {
-        matches!(self, Self::Total | Self::Symbols(_))
-    }
-}
-
-/// What the filters and clamps among some steps leave of a value.
-pub(super) fn altered<'s>(
-    steps: impl IntoIterator<Item = &'s Step>,
-    value: Value,
-) -> Result<Option<Value>> {
-    steps
-        .into_iter()
-        .try_fold(Some(value), |value, step| value.map_or(Ok(None), |value| step.alter(value)))
-}
-
-/// The one answer, or the tuple of several.
-pub(super) fn joined(mut answers: impl ExactSizeIterator<Item = Result<Value>>) -> Result<Value> {
-    match answers.len() {
-        1 => answers.next().expect("there is one answer"),
-        _ => answers.collect(),
     }
 }

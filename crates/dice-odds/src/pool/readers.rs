@@ -1,40 +1,48 @@
-//! What a walk remembers in order to answer totals, counts, sets and runs of the kept dice.
+//! What a walk remembers in order to answer totals, counts and patterns of the kept dice.
+//!
+//! One additive reading is the walk's score, which costs no states. Each other reading has a slot
+//! in the state's memory: for its sum so far, or for the number of its pattern's memory.
 
 use std::ops::RangeInclusive;
 
-use dice_core::internals::End;
+use dice_core::internals::rules::{End, Query};
 use dice_core::{Result, Value};
 
 use super::member::{absent, is_absent};
-use super::sorted::{Window, faces};
-use super::walk::{Kind, Placing, Rule, walk};
-use super::{Engine, Horizon, Pool, Query, Reading, Step, altered, joined};
+use super::sorted::{Places, faces};
+use super::walk::{Batch, Placing, Rule, Transitions, walk};
+use super::{Engine, Horizon, Measure, Pool, Reading, Step, altered, joined};
 use crate::algebra::{Collector, Odds, Tail};
 use crate::weights::row;
 
-/// Scores that are further apart than this, for each face, would leave a polynomial mostly zeros.
+/// Scores that are further apart than this, for each face, would leave a polynomial mostly zeros,
+/// as those of `4d[1,2,500]kh2` would.
 const MAX_GAP: u64 = 64;
 
-struct Readers {
+struct Readers<'a> {
     all: Vec<Reader>,
+    faces: &'a [Value],
     slots: usize,
-    /// Whether a reader needs the whole count of each face. Slot 0 then holds where that began.
+    /// Whether some reader is a pattern, which needs the whole count of each face and so waits for
+    /// every batch to show it. Slot 0 then holds how many dice were placed before that face.
     waits: bool,
-    /// For each face, whether it is next to the one before.
-    follows: Vec<bool>,
 }
 
 struct Reader {
-    query: Query,
-    window: Window,
-    /// For each face, what a member adds; for sets and runs, 1 if it is kept.
+    places: Places,
+    /// For each face, what a member adds; for a pattern, 1 if it is kept.
     scores: Vec<i64>,
-    /// Where its answer is remembered, unless that is the score. A run uses the next slot too.
+    /// `None` if it is the walk's score.
     slot: Option<usize>,
+    pattern: Option<Transitions>,
 }
 
-/// A rule that remembers `N` numbers, with the bits of each that tell states apart if all are counts.
-struct Remembering<'a, const N: usize>(&'a Readers, Option<[u32; N]>);
+/// The readers as a rule that remembers `N` numbers.
+struct Remembering<'a, 'f, const N: usize> {
+    readers: &'a mut Readers<'f>,
+    /// With one batch, a face begins wherever the last one ended, so slot 0 tells no states apart.
+    has_one_batch: bool,
+}
 
 impl Engine<'_> {
     pub(super) fn walk_faces(
@@ -55,7 +63,7 @@ impl Engine<'_> {
         let has_absent = faces.iter().any(is_absent);
         faces.retain(|face| !is_absent(face));
         let is_numeric = faces.iter().all(|face| face.as_number().is_some());
-        let totals = readings.iter().any(|reading| reading.query.totals());
+        let totals = readings.iter().any(|reading| reading.measure.totals());
         if (!is_numeric && ranks.contains(&true)) || (totals && !self.sums(pool)) {
             return Ok(None);
         }
@@ -66,21 +74,24 @@ impl Engine<'_> {
             (true, [false, true]) => faces.insert(0, absent()),
             (true, _) => faces.push(absent()),
         }
-        let mut windows: Vec<_> =
-            readings.iter().map(|reading| Window::of(horizon.size, steps(reading))).collect();
-        let mirrored: Vec<_> = windows.iter().map(|window| window.mirrored(horizon.size)).collect();
-        let reach = |windows: &[Window]| windows.iter().map(|window| window.end).max();
-        if reach(&mirrored) < reach(&windows) {
-            windows = mirrored;
+        // A walk ends once the kept dice are placed, so `100d20kl5` is walked from the bottom.
+        let mut places: Vec<_> =
+            readings.iter().map(|reading| Places::of(horizon.size, steps(reading))).collect();
+        let mirrored: Vec<_> = places.iter().map(|places| places.mirrored(horizon.size)).collect();
+        let reach = |all: &[Places]| all.iter().map(|places| places.end).max();
+        if reach(&mirrored) < reach(&places) && readings.iter().all(is_reversible) {
+            places = mirrored;
             faces.reverse();
         }
-        let Some(readers) = Readers::new(pool, readings, &windows, &faces) else { return Ok(None) };
-        let kinds = members.kinds(&faces, false).collect();
+        let Some(mut readers) = Readers::new(pool, readings, &places, &faces) else {
+            return Ok(None);
+        };
+        let batches = members.batches(&faces, false).collect();
         let odds = match readers.slots {
-            0 => readers.odds::<0>(self, kinds),
-            1..=2 => readers.odds::<2>(self, kinds),
-            3..=4 => readers.odds::<4>(self, kinds),
-            5..=16 => readers.odds::<16>(self, kinds),
+            0 => readers.odds::<0>(self, batches),
+            1..=2 => readers.odds::<2>(self, batches),
+            3..=4 => readers.odds::<4>(self, batches),
+            5..=16 => readers.odds::<16>(self, batches),
             _ => Ok(None),
         };
         Ok(odds?.map(|odds| odds.with_tail(members.tail())))
@@ -91,46 +102,43 @@ fn steps_of<'a>(pool: &'a Pool, reading: &'a Reading) -> impl Iterator<Item = &'
     pool.steps.iter().chain(&reading.steps)
 }
 
-impl Readers {
+fn is_reversible(reading: &Reading) -> bool {
+    !matches!(reading.measure, Measure::Answer(Query::Pattern(own)) if !own.is_reversible())
+}
+
+impl<'f> Readers<'f> {
     /// Declines whatever could be an error, which may be in a die that is never kept.
-    fn new(pool: &Pool, readings: &[Reading], windows: &[Window], faces: &[Value]) -> Option<Self> {
-        let each = readings
-            .iter()
-            .zip(windows)
-            .map(|(reading, window)| Reader::new(pool, reading, *window, faces));
+    fn new(
+        pool: &Pool,
+        readings: &[Reading],
+        places: &[Places],
+        faces: &'f [Value],
+    ) -> Option<Self> {
+        let each = readings.iter().zip(places);
+        let each = each.map(|(reading, places)| Reader::new(pool, reading, *places, faces));
         let mut all: Vec<_> = each.collect::<Option<_>>()?;
-        let waits = readings.iter().any(|reading| !reading.query.is_additive());
+        let waits = all.iter().any(|reader| reader.pattern.is_some());
         let is_dense = |reader: &Reader| {
-            reader.query.is_additive() && reader.gap() <= MAX_GAP * faces.len() as u64
+            reader.pattern.is_none() && reader.gap() <= MAX_GAP * faces.len() as u64
         };
+        // The reading with the most answers gains the most from being the score.
         let scored = (0..all.len())
             .filter(|&at| is_dense(&all[at]))
-            .max_by_key(|&at| all[at].gap() * all[at].window.len());
+            .max_by_key(|&at| all[at].gap() * all[at].places.len());
         let mut slots = usize::from(waits);
         for (_, reader) in all.iter_mut().enumerate().filter(|(at, _)| Some(*at) != scored) {
             reader.slot = Some(slots);
-            slots += 1 + usize::from(reader.query == Query::Straight);
+            slots += 1;
         }
-        let is_next = |pair: &[Value]| {
-            pair[0].as_i64().zip(pair[1].as_i64()).is_some_and(|(a, b)| a.abs_diff(b) == 1)
-        };
-        let follows = [false].into_iter().chain(faces.windows(2).map(is_next)).collect();
-        Some(Self { all, slots, waits, follows })
+        Some(Self { all, faces, slots, waits })
     }
 
-    fn odds<const N: usize>(&self, engine: &Engine, kinds: Vec<Kind>) -> Result<Option<Odds>>
+    fn odds<const N: usize>(&mut self, engine: &Engine, batches: Vec<Batch>) -> Result<Option<Odds>>
     where
         [i32; N]: Default,
     {
-        let most = self.all.iter().map(|reader| reader.window.end).max().unwrap_or(0);
-        // With one kind of die, a face begins wherever the last one ended.
-        let matters = |slot| slot < self.slots && (slot > 0 || kinds.len() > 1);
-        let bits =
-            std::array::from_fn(|slot| if matters(slot) { most.max(1).ilog2() + 1 } else { 0 });
-        let are_counts =
-            self.all.iter().all(|reader| reader.slot.is_none() || !reader.query.is_additive());
-        let rule = Remembering::<N>(self, are_counts.then_some(bits));
-        let Some(mut ends) = walk(engine.budget, kinds, &rule)? else { return Ok(None) };
+        let mut rule = Remembering::<N> { readers: self, has_one_batch: batches.len() == 1 };
+        let Some(mut ends) = walk(engine.budget, batches, &mut rule)? else { return Ok(None) };
         let low = *rule.scores().start();
         if N == 0
             && let Some((_, table)) = ends.tables.pop()
@@ -140,10 +148,8 @@ impl Readers {
         let mut answers = Collector::new(engine.budget, ends.total.clone());
         for (memory, table) in &ends.tables {
             for (score, ways) in (low..).zip(table.rows()).filter(|(_, ways)| !row::is_zero(ways)) {
-                let answer = |reader: &Reader| {
-                    Ok(reader.slot.map_or(score, |slot| memory[slot].into()).into())
-                };
-                answers.add(joined(self.all.iter().map(answer))?, ways, &[1])?;
+                let each = self.all.iter().map(|reader| Ok(reader.answer(memory, score)));
+                answers.add(joined(each)?, ways, &[1])?;
             }
         }
         answers.finish(Tail::None).map(Some)
@@ -151,25 +157,50 @@ impl Readers {
 }
 
 impl Reader {
-    fn new(pool: &Pool, reading: &Reading, window: Window, faces: &[Value]) -> Option<Self> {
-        let (steps, query) = (steps_of(pool, reading), &reading.query);
-        let mut after_filter =
-            steps.clone().skip_while(|step| !matches!(step, Step::Filter { .. }));
-        let clamps = steps.clone().any(|step| matches!(step, Step::Clamp { .. }));
-        if after_filter.any(|step| !step.is_single()) || (clamps && !query.is_additive()) {
-            return None;
+    fn new(pool: &Pool, reading: &Reading, places: Places, faces: &[Value]) -> Option<Self> {
+        let pattern = match reading.measure {
+            Measure::Answer(Query::Pattern(pattern)) => Some(pattern),
+            Measure::Answer(Query::Place { .. }) => return None,
+            Measure::Answer(Query::Size | Query::Count { .. })
+            | Measure::Total
+            | Measure::Symbols(_)
+            | Measure::Weighted(_) => None,
+        };
+        let steps = steps_of(pool, reading);
+        let mut is_filtered = false;
+        for step in steps.clone() {
+            match step {
+                Step::Filter { .. } => is_filtered = true,
+                // A filter moves the places of the dice that it leaves.
+                Step::Rank { .. } if !is_filtered => {}
+                // A clamp makes one value of several faces, which a pattern must be told together.
+                Step::Clamp { .. } if pattern.is_none() => {}
+                Step::Rank { .. }
+                | Step::Clamp { .. }
+                | Step::Explode { .. }
+                | Step::Reroll(_)
+                | Step::Joint(_) => return None,
+            }
         }
         let score = |face: &Value| {
             let kept =
                 if is_absent(face) { None } else { altered(steps.clone(), face.clone()).ok()? };
-            let fits = *query != Query::Straight
-                || kept.as_ref().is_none_or(|face| face.as_i64().is_some());
-            let score = kept.map_or(Some(0), |face| query.score(&face).ok()?.as_i64())?;
-            (fits && i32::try_from(score.checked_mul(window.len().max(1) as i64)?).is_ok())
-                .then_some(score)
+            let Some(kept) = kept else { return Some(0) };
+            let alone = reading.measure.score(&kept).ok()?;
+            let score = if pattern.is_some() { 1 } else { alone.as_i64()? };
+            i32::try_from(score.checked_mul(places.len().max(1) as i64)?).is_ok().then_some(score)
         };
         let scores = faces.iter().map(score).collect::<Option<_>>()?;
-        Some(Self { query: query.clone(), window, scores, slot: None })
+        let pattern = pattern.map(|pattern| Transitions::new(pattern, places.len()));
+        Some(Self { places, scores, slot: None, pattern })
+    }
+
+    fn answer(&self, memory: &[i32], score: i64) -> Value {
+        match (self.slot, &self.pattern) {
+            (None, _) => score.into(),
+            (Some(slot), None) => i64::from(memory[slot]).into(),
+            (Some(slot), Some(pattern)) => pattern.answer(memory[slot] as u32).clone(),
+        }
     }
 
     fn ends(&self) -> [i64; 2] {
@@ -181,66 +212,62 @@ impl Reader {
     }
 }
 
-impl<const N: usize> Rule for Remembering<'_, N>
+impl<const N: usize> Rule for Remembering<'_, '_, N>
 where
     [i32; N]: Default,
 {
     type Memory = [i32; N];
 
     fn reach(&self) -> u64 {
-        self.0.all.iter().map(|reader| reader.window.end).max().unwrap_or(0)
+        self.readers.all.iter().map(|reader| reader.places.end).max().unwrap_or(0)
     }
 
     fn scores(&self) -> RangeInclusive<i64> {
-        let scored = self.0.all.iter().find(|reader| reader.slot.is_none());
+        let scored = self.readers.all.iter().find(|reader| reader.slot.is_none());
         let [low, high] = scored
-            .map_or([0; 2], |reader| reader.ends().map(|end| end * reader.window.len() as i64));
+            .map_or([0; 2], |reader| reader.ends().map(|end| end * reader.places.len() as i64));
         low..=high
     }
 
-    fn bits(&self) -> Option<u32> {
-        self.1.map(|bits| bits.iter().sum())
-    }
-
     #[inline]
-    fn pack(&self, memory: &[i32; N]) -> u64 {
-        let fields = self.1.iter().flatten().zip(memory);
-        fields.fold(0, |packed, (&bits, &count)| packed << bits | count as u64 & ((1 << bits) - 1))
+    fn index(&self, memory: &[i32; N]) -> Option<u64> {
+        match memory[..] {
+            [] => Some(0),
+            [_, pattern] if self.readers.waits && self.has_one_batch => Some(pattern as u64),
+            _ => None,
+        }
     }
 
     #[inline(always)]
-    fn place(&self, memory: &mut [i32; N], placing: &Placing) -> i64 {
+    fn place(&mut self, memory: &mut [i32; N], placing: &Placing) -> i64 {
         let mut from = placing.from;
-        if let Some(began) = memory.first_mut().filter(|_| self.0.waits) {
+        if let Some(began) = memory.first_mut().filter(|_| self.readers.waits) {
             if !placing.closes {
                 return 0;
             }
             from = std::mem::replace(began, placing.to as i32) as u64;
         }
-        let mut score = 0;
-        for reader in &self.0.all {
-            let kept = reader.window.holds(placing.to) - reader.window.holds(from);
-            let gain = kept as i64 * reader.scores[placing.face];
-            let Some(slot) = reader.slot else {
-                score = gain;
-                continue;
-            };
-            match reader.query {
-                Query::Matches => memory[slot] = memory[slot].max(gain as i32),
-                Query::Distinct => memory[slot] += i32::from(gain > 0),
-                Query::Straight => {
-                    let run = if self.0.follows[placing.face] { memory[slot + 1] } else { 0 };
-                    memory[slot + 1] = if gain > 0 { run + 1 } else { 0 };
-                    memory[slot] = memory[slot].max(memory[slot + 1]);
+        let (mut score, face) = (0, placing.face);
+        for reader in &mut self.readers.all {
+            let kept = reader.places.holds(placing.to) - reader.places.holds(from);
+            let gain = kept as i64 * reader.scores[face];
+            match (reader.slot.and_then(|slot| memory.get_mut(slot)), &mut reader.pattern) {
+                (None, _) => score = gain,
+                (Some(sum), None) => *sum += gain as i32,
+                (Some(number), Some(pattern)) => {
+                    let value = (reader.scores[face] > 0).then(|| &self.readers.faces[face]);
+                    *number = pattern.next(*number as u32, face, value, gain as u64) as i32;
                 }
-                _ => memory[slot] += gain as i32,
             }
         }
         score
     }
 
-    fn finish(&self, memory: &mut [i32; N]) {
-        let runs = self.0.all.iter().filter(|reader| matches!(reader.query, Query::Straight));
-        runs.filter_map(|reader| reader.slot).for_each(|slot| memory[slot + 1] = 0);
+    fn finish(&mut self, memory: &mut [i32; N]) {
+        for reader in &mut self.readers.all {
+            if let (Some(slot), Some(pattern)) = (reader.slot, &mut reader.pattern) {
+                memory[slot] = pattern.finish(memory[slot] as u32) as i32;
+            }
+        }
     }
 }

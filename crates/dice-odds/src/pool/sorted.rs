@@ -1,18 +1,19 @@
-//! A pool of independent members seen in order of value, where keeping is a window of places.
+//! A pool of independent members seen in order of value, where keeping leaves a range of places.
 
 use dashu_int::UBig;
 use dice_core::internals::{Choice, End};
 use dice_core::{Result, Value};
 
-use super::walk::Kind;
+use super::walk::Batch;
 use super::{Engine, Horizon, Pool, Step};
 use crate::algebra::{Odds, Tail};
 use crate::budget::{Budget, Lease, cost};
 use crate::weights::big;
 
-/// Places counted from 0, from the first member that a walk meets.
+/// The places that are kept, counted from 0 at the first member that a walk meets. For `10d6dh2kh3`
+/// they run from 2 up to 5.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(super) struct Places {
     pub start: u64,
     pub end: u64,
 }
@@ -20,7 +21,7 @@ pub(super) struct Window {
 /// The odds of each kind of member, with how many there are.
 pub(super) struct Members(Vec<(u64, Odds)>);
 
-impl Window {
+impl Places {
     /// The places from the top that the keeps and drops among some steps leave.
     pub fn of<'s>(size: u64, steps: impl IntoIterator<Item = &'s Step>) -> Self {
         steps.into_iter().fold(Self { start: 0, end: size }, |Self { start, end }, step| {
@@ -44,7 +45,7 @@ impl Window {
         self.end - self.start
     }
 
-    /// How many of the first `placed` members are in the window.
+    /// How many of the first `placed` members are in these places.
     #[inline]
     pub fn holds(self, placed: u64) -> u64 {
         placed.min(self.end).saturating_sub(self.start)
@@ -59,6 +60,7 @@ impl Engine<'_> {
             return Ok(None);
         };
         if horizon.size > i32::MAX as u64
+            || pool.steps.iter().any(|step| matches!(step, Step::Joint(_)))
             || groups.iter().any(|group| group.steps.iter().any(Step::adds_dice))
         {
             return Ok(None);
@@ -98,14 +100,14 @@ impl Members {
     }
 
     /// Each kind with the weight that it gives each face.
-    pub fn kinds(&self, faces: &[Value], is_rival: bool) -> impl Iterator<Item = Kind> {
+    pub fn batches(&self, faces: &[Value], is_rival: bool) -> impl Iterator<Item = Batch> {
         self.0.iter().map(move |(count, odds)| {
             let own: Vec<_> = odds.entries().collect();
             let ways = |face| {
                 own.binary_search_by(|(value, _)| value.cmp(face))
                     .map_or(UBig::ZERO, |at| big::from_words(own[at].1))
             };
-            Kind {
+            Batch {
                 count: *count,
                 is_rival,
                 ways: faces.iter().map(ways).collect(),
@@ -113,4 +115,8 @@ impl Members {
             }
         })
     }
+}
+
+pub(super) fn is_rank(step: &Step) -> bool {
+    matches!(step, Step::Rank { .. })
 }

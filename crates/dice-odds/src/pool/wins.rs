@@ -2,18 +2,19 @@
 
 use std::ops::RangeInclusive;
 
+use dice_core::internals::rules;
 use dice_core::{Number, Result};
 
-use super::sorted::{Window, faces};
+use super::sorted::{Places, faces, is_rank};
 use super::walk::{Placing, Rule, walk};
-use super::{Engine, Horizon, Pool, Step};
+use super::{Engine, Horizon, Pool};
 use crate::algebra::{Collector, Odds};
 use crate::budget::cost;
 use crate::weights::big;
 
 struct Contest {
-    ours: Window,
-    theirs: Window,
+    ours: Places,
+    theirs: Places,
 }
 
 impl Engine<'_> {
@@ -31,21 +32,20 @@ impl Engine<'_> {
         for (a, a_ways) in ours.iter() {
             for (b, b_ways) in theirs.iter() {
                 self.budget.spend(cost([a.len(), 4]))?;
-                let won =
-                    a.iter().rev().zip(b.iter().rev()).filter(|(a, b)| a.value > b.value).count();
-                wins.add((won as i64).into(), &big::words(a_ways), &big::words(b_ways))?;
+                let won = rules::wins(a, b);
+                wins.add(won.into(), &big::words(a_ways), &big::words(b_ways))?;
             }
         }
         wins.finish(ours.tail().either(&theirs.tail()))
     }
 
     fn walk_contest(&self, pools: [&Pool; 2]) -> Result<Option<Odds>> {
-        if pools.iter().any(|pool| pool.steps.iter().any(Step::is_single)) {
+        if pools.iter().any(|pool| !pool.steps.iter().all(is_rank)) {
             return Ok(None);
         }
-        let [(ours, our_window), (theirs, their_window)] = pools.map(|pool| {
+        let [(ours, our_places), (theirs, their_places)] = pools.map(|pool| {
             let horizon = Horizon::open(self, pool);
-            (self.members(pool, &horizon), Window::of(horizon.size, &pool.steps))
+            (self.members(pool, &horizon), Places::of(horizon.size, &pool.steps))
         });
         let Some((ours, theirs)) = ours?.zip(theirs?) else { return Ok(None) };
         let (faces, _room) = faces(self.budget, &[&ours, &theirs])?;
@@ -53,8 +53,9 @@ impl Engine<'_> {
             return Ok(None);
         }
         // Their dice are placed first, since they win ties.
-        let kinds = theirs.kinds(&faces, true).chain(ours.kinds(&faces, false)).collect();
-        let ends = walk(self.budget, kinds, &Contest { ours: our_window, theirs: their_window })?;
+        let batches = theirs.batches(&faces, true).chain(ours.batches(&faces, false)).collect();
+        let ends =
+            walk(self.budget, batches, &mut Contest { ours: our_places, theirs: their_places })?;
         let odds = ends.and_then(|mut ends| Some(Odds::run(0, ends.tables.pop()?.1, ends.total)));
         Ok(odds.map(|odds| odds.with_tail(ours.tail().either(&theirs.tail()))))
     }
@@ -77,17 +78,13 @@ impl Rule for Contest {
         0..=self.pairs() as i64
     }
 
-    fn bits(&self) -> Option<u32> {
+    fn index(&self, (): &()) -> Option<u64> {
         Some(0)
-    }
-
-    fn pack(&self, (): &()) -> u64 {
-        0
     }
 
     /// A die wins if the one that it faces has not been placed yet.
     #[inline]
-    fn place(&self, (): &mut (), placing: &Placing) -> i64 {
+    fn place(&mut self, (): &mut (), placing: &Placing) -> i64 {
         let first = self.ours.holds(placing.from).max(self.theirs.holds(placing.rivals));
         self.ours.holds(placing.to).saturating_sub(first) as i64
     }

@@ -14,18 +14,20 @@ mod run;
 #[cfg(test)]
 mod tests;
 
-use dice_core::{Expr, Limits};
+use dice_core::Limits;
+use dice_core::internals::program::Program;
 use rand_core::Rng;
 
-use plan::{Interval, Total};
+use plan::{Range, Total};
+pub(crate) use run::CHUNK;
 
 #[derive(Debug)]
 pub(crate) struct Kernel {
     total: Total,
     /// Holds the total.
-    range: Interval,
+    range: Range,
     /// Holds every number on the way to the total.
-    extent: Interval,
+    extent: Range,
     dice: u64,
 }
 
@@ -35,9 +37,8 @@ pub(crate) trait Sink {
 }
 
 impl Kernel {
-    /// The expression must be ready to roll.
-    pub(crate) fn compile(expr: &Expr, limits: &Limits) -> Option<Self> {
-        compile::kernel(expr, limits)
+    pub(crate) fn compile(program: &Program, limits: &Limits) -> Option<Self> {
+        compile::kernel(program, limits)
     }
 
     /// No total is outside these.

@@ -1,6 +1,6 @@
 //! What a kernel does: the part of an expression that has whole numbers and pools of fixed size.
 
-use dice_core::internals::{Comparison, End};
+use dice_core::internals::{Comparison, End, Interval};
 
 use super::faces::Uniform;
 
@@ -66,7 +66,7 @@ pub(super) enum Score {
 /// Holds inside an interval, or else outside it. The interval may be empty.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Test {
-    pub(super) interval: Interval,
+    pub(super) interval: Range,
     pub(super) inside: bool,
 }
 
@@ -87,14 +87,14 @@ pub(super) enum Operator {
     Or,
 }
 
-/// The whole numbers from `low` to `high`. Its arithmetic gives `None` on overflow.
+/// An [`Interval`] that a lane can hold: the whole numbers from `low` to `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Interval {
+pub(super) struct Range {
     pub(super) low: i64,
     pub(super) high: i64,
 }
 
-impl Interval {
+impl Range {
     pub(super) const ZERO: Self = Self::only(0);
     pub(super) const TRUTH: Self = Self { low: 0, high: 1 };
 
@@ -106,11 +106,20 @@ impl Interval {
         T::try_from(self.low).is_ok() && T::try_from(self.high).is_ok()
     }
 
+    /// `None` if the arithmetic that made the interval overflowed.
+    fn of(interval: Interval) -> Option<Self> {
+        Some(Self { low: interval.min?.to_i64()?, high: interval.max?.to_i64()? })
+    }
+
+    fn interval(self) -> Interval {
+        Interval::new(Some(self.low.into()), Some(self.high.into()))
+    }
+
     pub(super) fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    /// Holds a sum of `count` numbers from this interval.
+    /// Holds a sum of `count` numbers from this range.
     pub(super) fn times(self, count: u64) -> Option<Self> {
         Operator::Times.bound(self, Self::only(count.try_into().ok()?))
     }
@@ -118,32 +127,24 @@ impl Interval {
 
 impl Operator {
     /// Holds every result, and whatever is worked out on the way to it.
-    pub(super) fn bound(self, a: Interval, b: Interval) -> Option<Interval> {
-        let corners = |apply: fn(i64, i64) -> Option<i64>| {
-            let at = |a, b| apply(a, b).map(Interval::only);
-            let (low, high) = (at(a.low, b.low)?, at(a.high, b.high)?);
-            Some(low.hull(high).hull(at(a.low, b.high)?).hull(at(a.high, b.low)?))
-        };
-        match self {
-            Self::Plus => corners(i64::checked_add),
-            Self::Minus => corners(i64::checked_sub),
-            Self::Times => corners(i64::checked_mul),
-            Self::OverDown | Self::OverNearest | Self::Modulo if b.low < 1 => None,
-            Self::OverDown | Self::OverNearest => Some(a.hull(Interval::ZERO)),
-            Self::Modulo => Some(Interval { low: 0, high: b.high - 1 }),
-            Self::Distance => {
-                corners(|a, b| a.checked_sub(b)?.checked_abs()).map(|far| far.hull(Interval::ZERO))
-            }
-            Self::Pick(end) => {
-                Some(Interval { low: end.pick(a.low, b.low), high: end.pick(a.high, b.high) })
-            }
-            Self::Compare(_) | Self::And | Self::Or => Some(Interval::TRUTH),
-        }
+    pub(super) fn bound(self, left: Range, right: Range) -> Option<Range> {
+        let (a, b) = (left.interval(), right.interval());
+        Range::of(match self {
+            Self::Plus => a.plus(b),
+            Self::Minus => a.plus(b.negated()),
+            Self::Times => a.times(b),
+            Self::OverDown | Self::OverNearest | Self::Modulo if right.low < 1 => return None,
+            Self::OverDown | Self::OverNearest => a.hull(Interval::ZERO),
+            Self::Modulo => return Some(Range { low: 0, high: right.high - 1 }),
+            Self::Distance => Range::of(a.plus(b.negated()))?.interval().abs().hull(Interval::ZERO),
+            Self::Pick(end) => a.extreme(end, b),
+            Self::Compare(_) | Self::And | Self::Or => Interval::TRUTH,
+        })
     }
 }
 
 impl Test {
-    pub(super) const NEVER: Self = Self { interval: Interval { low: 1, high: 0 }, inside: true };
+    pub(super) const NEVER: Self = Self { interval: Range { low: 1, high: 0 }, inside: true };
 
     pub(super) fn holds(self, number: i64) -> bool {
         (self.interval.low..=self.interval.high).contains(&number) == self.inside
@@ -152,10 +153,10 @@ impl Test {
 
 impl Score {
     /// Holds the score of any member in an interval.
-    pub(super) fn bound(self, member: Interval) -> Interval {
+    pub(super) fn bound(self, member: Range) -> Range {
         match self {
             Self::Value => member,
-            Self::Count(_, failure) => Interval { low: -i64::from(failure.is_some()), high: 1 },
+            Self::Count(_, failure) => Range { low: -i64::from(failure.is_some()), high: 1 },
         }
     }
 }

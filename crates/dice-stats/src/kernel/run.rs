@@ -6,7 +6,10 @@ use rand_core::Rng;
 use super::faces::Faces;
 use super::lane::Lane;
 use super::plan::{Die, Operator, Pool, Score, Step, Test, Total};
-use crate::simulation::CHUNK;
+
+/// How many trials are rolled at once. Each chunk of a simulation has a generator of its own, which
+/// is why neither threads nor shards change a result.
+pub(crate) const CHUNK: usize = 1024;
 
 type Column<L> = Vec<L>;
 

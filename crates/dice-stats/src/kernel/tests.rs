@@ -1,5 +1,6 @@
 //! Kernels against the exact odds, and against the roller.
 
+use dice_core::internals::resolve;
 use dice_core::{Die, Expr, Face, Limits, Roller, Value};
 use dice_odds::Distribution;
 use proptest::prelude::*;
@@ -8,8 +9,7 @@ use rand_core::SeedableRng;
 use rand_pcg::Pcg64Dxsm;
 
 use super::faces::{Faces, Uniform};
-use super::{Kernel, Sink};
-use crate::simulation::CHUNK;
+use super::{CHUNK, Kernel, Sink};
 use crate::{Fit, Tally};
 
 #[derive(serde::Deserialize)]
@@ -34,7 +34,7 @@ fn parse(text: &str) -> Expr {
 }
 
 fn compile(text: &str) -> Option<Kernel> {
-    Kernel::compile(&parse(text), &Limits::default())
+    Kernel::compile(resolve(&parse(text)).unwrap(), &Limits::default())
 }
 
 fn rolls(kernel: &Kernel, chunks: usize) -> Tally {
@@ -156,10 +156,10 @@ proptest! {
         text in expressions(),
     ) {
         let Ok(expr) = dice_notation::parse(&text) else { return Ok(()) };
-        let Some(kernel) = Kernel::compile(&expr, &Limits::default()) else { return Ok(()) };
+        let Some(kernel) = Kernel::compile(resolve(&expr).unwrap(), &Limits::default()) else { return Ok(()) };
 
         let least = |with: fn(Limits, u64) -> Limits| {
-            let is_enough = |n| Kernel::compile(&expr, &with(Limits::default(), n)).is_some();
+            let is_enough = |n| Kernel::compile(resolve(&expr).unwrap(), &with(Limits::default(), n)).is_some();
             (0..26).rev().fold((1 << 26) - 1, |n, bit| Some(n - (1 << bit)).filter(|n| is_enough(*n)).unwrap_or(n))
         };
         let limits =

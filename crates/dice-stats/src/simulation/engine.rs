@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use dice_core::internals::Subject;
+use dice_core::internals::program::Program;
 use dice_core::{Limits, Number, Result, Roller};
 use rand_pcg::Pcg64Dxsm;
 
@@ -22,9 +23,9 @@ pub(super) enum Engine<'a> {
 }
 
 impl<'a> Engine<'a> {
-    pub(super) fn new(subject: &'a Subject<'a>, limits: Limits) -> Self {
+    pub(super) fn new(subject: &'a Subject<'a>, program: &Program, limits: Limits) -> Self {
         let kernel = match subject {
-            Subject::Expr(expr) => Kernel::compile(expr, &limits),
+            Subject::Expr(_) => Kernel::compile(program, &limits),
             Subject::Combined(_) => None,
         };
         kernel.map_or(Self::Roller(subject, limits), Self::Kernel)

@@ -14,15 +14,12 @@ use std::sync::Arc;
 use dice_core::internals::{self, Subject};
 use dice_core::{Error, Limit, Limits, Result, Rollable};
 
+use crate::kernel::CHUNK;
 use crate::tally::MAX_TRIALS;
 use crate::{Tally, invalid};
 use engine::Engine;
 pub use precision::Precision;
 pub use shard::Shard;
-
-/// Trials are cut into numbered chunks of this many, and each chunk has a generator of its own.
-/// That is why neither threads nor shards change a result.
-pub(crate) const CHUNK: usize = 1024;
 
 const DEFAULT_TRIALS: u64 = 100_000;
 const DEFAULT_MOST_TRIALS: u64 = 1_000_000_000;
@@ -146,13 +143,13 @@ impl Simulation {
     }
 
     fn run_subject(&self, subject: &Subject) -> Result<Tally> {
-        internals::ready(subject.expr())?;
+        let program = internals::resolve(subject.expr())?;
         let default = if self.precision.is_some() { DEFAULT_MOST_TRIALS } else { DEFAULT_TRIALS };
         let trials = self.trials.unwrap_or(default);
         if trials > MAX_TRIALS {
             return Err(invalid(format!("a simulation has at most {MAX_TRIALS} trials")));
         }
-        let engine = Engine::new(subject, self.limits);
+        let engine = Engine::new(subject, program, self.limits);
         let (tally, planned) = match (self.precision, self.shard) {
             (Some(_), Some(_)) => {
                 let message = "a shard cannot stop at a precision, which is of the whole run";

@@ -1,14 +1,14 @@
-//! One kind of die, part of the way through a walk, and the weights of the choices for it.
+//! One batch of dice, part of the way through a walk, and the weights of the choices for it.
 
 use dashu_int::UBig;
 use dice_core::Result;
 
-use super::Kind;
+use super::Batch;
 use crate::budget::{Budget, cost, size};
 use crate::weights::{Table, big, row};
 
 pub(super) struct Lane {
-    pub kind: Kind,
+    pub batch: Batch,
     /// Its field of a state's key, and the most that the field holds.
     shift: u32,
     mask: u64,
@@ -31,18 +31,18 @@ pub(super) fn bits(most: u64) -> u32 {
 
 impl Lane {
     /// At most `most` of the dice are ever placed one by one.
-    pub fn new(budget: &Budget, kind: Kind, most: u64, shift: u32, width: usize) -> Result<Self> {
+    pub fn new(budget: &Budget, batch: Batch, most: u64, shift: u32, width: usize) -> Result<Self> {
         let (mask, most) = ((1 << bits(most)) - 1, size(most));
         let mut binomials = Table::zeros(budget, size(cost([most + 1, most + 2]) / 2), width)?;
         let mut binomial = UBig::ONE;
         for k in 0..=most {
             binomials.set(k, &binomial);
-            binomial = binomial * (kind.count - k as u64) / (k + 1);
+            binomial = binomial * (batch.count - k as u64) / (k + 1);
         }
         let [powers, before] = [(); 2].map(|()| Table::zeros(budget, most + 1, width));
-        let mass = kind.ways.iter().sum();
+        let mass = batch.ways.iter().sum();
         let mut lane = Self {
-            kind,
+            batch,
             shift,
             mask,
             most,
@@ -68,11 +68,11 @@ impl Lane {
 
     /// Goes on to a face.
     pub fn pass(&mut self, budget: &Budget, face: usize) -> Result<()> {
-        self.mass -= &self.kind.ways[face];
+        self.mass -= &self.batch.ways[face];
         std::mem::swap(&mut self.powers, &mut self.before);
         self.raise_mass(budget)?;
         self.weighted = None;
-        let ways = &self.kind.ways[face];
+        let ways = &self.batch.ways[face];
         if ways.is_one() {
             return Ok(());
         }
@@ -143,7 +143,7 @@ impl Lane {
         budget.spend(cost([self.most + 1, width + 4, mass.len() + 1]))?;
         self.powers.words_mut().fill(0);
         self.powers
-            .set(self.most, &big::power(budget, &self.mass, self.kind.count - self.most as u64)?);
+            .set(self.most, &big::power(budget, &self.mass, self.batch.count - self.most as u64)?);
         for at in (0..self.most).rev() {
             let (higher, lower) = self.powers.words_mut()[at * width..].split_at_mut(width);
             row::add_product(higher, &lower[..width], &mass);

@@ -1,11 +1,12 @@
 //! Walks the faces in order, choosing how many dice show each: Liu, "Icepool: Efficient
 //! Computation of Dice Pool Probabilities" (AIIDE 2022).
 //!
-//! A state is how many dice of each kind are placed, and what a [`Rule`] remembers. It holds a
+//! A state is how many dice of each batch are placed, and what a [`Rule`] remembers. It holds a
 //! polynomial in the rule's score. Once the dice that matter are placed, the rest are counted in
 //! one go.
 
 mod lane;
+mod patterns;
 mod states;
 
 use std::hash::Hash;
@@ -19,14 +20,15 @@ use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
 use lane::Lane;
+pub(super) use patterns::Transitions;
 use states::{State, States};
 
 use crate::algebra::lookup_cost;
-use crate::budget::{Budget, Lease, cost, size};
+use crate::budget::{Budget, LEAST_COUNTED_BYTES, Lease, cost, size};
 use crate::weights::{Table, big, by_width, row};
 
-/// Dice that are alike.
-pub(super) struct Kind {
+/// Dice that are alike. `(4d6+2d8)kh3` has two batches.
+pub(super) struct Batch {
     pub count: u64,
     /// Whether they are the other side's, in a contest.
     pub is_rival: bool,
@@ -35,7 +37,7 @@ pub(super) struct Kind {
     pub total: UBig,
 }
 
-/// Some dice of one kind are found to show a face.
+/// Some dice of one batch are found to show a face.
 pub(super) struct Placing {
     pub face: usize,
     /// How many of our dice are placed, before and after.
@@ -56,16 +58,13 @@ pub(super) trait Rule {
     fn scores(&self) -> RangeInclusive<i64>;
 
     /// Gives what is added to the score.
-    fn place(&self, memory: &mut Self::Memory, placing: &Placing) -> i64;
+    fn place(&mut self, memory: &mut Self::Memory, placing: &Placing) -> i64;
 
-    /// How many bits tell one memory from another, if it is only a few.
-    fn bits(&self) -> Option<u32>;
-
-    /// Those bits.
-    fn pack(&self, memory: &Self::Memory) -> u64;
+    /// A small number that no other memory has, if there is one. It spares the walk a hash.
+    fn index(&self, memory: &Self::Memory) -> Option<u64>;
 
     /// Forgets what is not part of the result.
-    fn finish(&self, _memory: &mut Self::Memory) {}
+    fn finish(&mut self, _memory: &mut Self::Memory) {}
 }
 
 /// For each memory that a walk ends with, the weight of each score.
@@ -75,53 +74,53 @@ pub(super) struct Ends<M> {
     room: Lease,
 }
 
-/// Declines if there are too many kinds to tell their states apart.
+/// Declines if there are too many batches to tell their states apart.
 pub(super) fn walk<R: Rule>(
     budget: &Budget,
-    kinds: Vec<Kind>,
-    rule: &R,
+    batches: Vec<Batch>,
+    rule: &mut R,
 ) -> Result<Option<Ends<R::Memory>>> {
-    let (faces, reach) = (kinds.first().map_or(0, |kind| kind.ways.len()), rule.reach());
-    let most = |kind: &Kind| if kind.is_rival { kind.count } else { kind.count.min(reach) };
-    let key_bits: u32 = kinds.iter().map(|kind| lane::bits(most(kind))).sum();
+    let (faces, reach) = (batches.first().map_or(0, |batch| batch.ways.len()), rule.reach());
+    let most = |batch: &Batch| if batch.is_rival { batch.count } else { batch.count.min(reach) };
+    let key_bits: u32 = batches.iter().map(|batch| lane::bits(most(batch))).sum();
     if key_bits > u64::BITS {
         return Ok(None);
     }
     let mut total = UBig::ONE;
-    for kind in &kinds {
+    for batch in &batches {
         let steps = [
-            size(most(kind)),
-            size(most(kind)),
+            size(most(batch)),
+            size(most(batch)),
             faces.saturating_sub(2),
-            big::power_width(&kind.total, kind.count),
+            big::power_width(&batch.total, batch.count),
         ];
         budget.afford(cost(steps) / 4)?;
-        total = big::product(budget, &total, &big::power(budget, &kind.total, kind.count)?)?;
+        total = big::product(budget, &total, &big::power(budget, &batch.total, batch.count)?)?;
     }
     let width = big::width(&total);
-    let mut table = Table::zeros(budget, 1, state_width(&kinds, reach).min(width))?;
+    let mut table = Table::zeros(budget, 1, state_width(&batches, reach).min(width))?;
     table.row_mut(0)[0] = 1;
     let (mut lanes, mut shift) = (Vec::new(), 0);
-    for kind in kinds {
-        let most = most(&kind);
-        lanes.push(Lane::new(budget, kind, most, shift, width)?);
+    for batch in batches {
+        let most = most(&batch);
+        lanes.push(Lane::new(budget, batch, most, shift, width)?);
         shift += lane::bits(most);
     }
     let mut walker = Walker {
         budget,
-        rule,
         reach,
         scores: rule.scores(),
+        rule,
         lanes,
         states: vec![State::default()],
         table,
-        next: States::new(key_bits, rule.bits()),
+        next: States::new(key_bits),
         moves: Vec::new(),
         scratch: vec![0; 2 * width],
         ends: Ends { tables: IndexMap::default(), total, room: Lease::default() },
     };
     for face in 0..faces {
-        let shows = |lane: &Lane| !lane.kind.ways[face].is_zero();
+        let shows = |lane: &Lane| !lane.batch.ways[face].is_zero();
         let last = walker.lanes.iter().rposition(shows);
         for at in 0..walker.lanes.len() {
             if shows(&walker.lanes[at]) {
@@ -134,17 +133,17 @@ pub(super) fn walk<R: Rule>(
 
 /// The words that a state's weights need. Each of the dice that it has placed, which are fewer
 /// than `reach`, is some die on some face.
-fn state_width(kinds: &[Kind], reach: u64) -> usize {
-    if kinds.iter().any(|kind| kind.is_rival) {
+fn state_width(batches: &[Batch], reach: u64) -> usize {
+    if batches.iter().any(|batch| batch.is_rival) {
         return usize::MAX;
     }
-    let choices: UBig = kinds.iter().map(|kind| &kind.total * kind.count).sum();
+    let choices: UBig = batches.iter().map(|batch| &batch.total * batch.count).sum();
     size((choices.bit_len() as u64).saturating_mul(reach.saturating_sub(1)) / 64) + 1
 }
 
 struct Walker<'a, R: Rule> {
     budget: &'a Budget<'a>,
-    rule: &'a R,
+    rule: &'a mut R,
     reach: u64,
     scores: RangeInclusive<i64>,
     lanes: Vec<Lane>,
@@ -167,7 +166,7 @@ struct Move {
 }
 
 impl<R: Rule> Walker<'_, R> {
-    /// Chooses how many dice of one kind show a face.
+    /// Chooses how many dice of one batch show a face.
     fn advance(&mut self, at: usize, face: usize, closes: bool) -> Result<()> {
         let budget = self.budget;
         self.lanes[at].pass(budget, face)?;
@@ -176,12 +175,14 @@ impl<R: Rule> Walker<'_, R> {
         for from in 0..self.states.len() {
             let (lane, state) = (&self.lanes[at], self.states[from]);
             let own = lane.placed(state.key);
-            let left = lane.kind.count - own as u64;
-            let needed = if lane.kind.is_rival { u64::MAX } else { self.reach - state.placed };
+            let left = lane.batch.count - own as u64;
+            // Once so many more of ours are placed, the rest cannot matter and the state ends.
+            let needed = if lane.batch.is_rival { u64::MAX } else { self.reach - state.placed };
             let known = (self.next.len(), self.moves.len());
+            // On a batch's last face, all of its dice that are left must show it.
             for count in if lane.is_spent() { left } else { 0 }..needed.min(left + 1) {
                 let mut next = State { key: lane.with_more(state.key, count), ..state };
-                *if lane.kind.is_rival { &mut next.rivals } else { &mut next.placed } += count;
+                *if lane.batch.is_rival { &mut next.rivals } else { &mut next.placed } += count;
                 let placing = Placing {
                     face,
                     from: state.placed,
@@ -191,7 +192,7 @@ impl<R: Rule> Walker<'_, R> {
                 };
                 let gain = self.rule.place(&mut next.memory, &placing);
                 (next.low, next.high) = (state.low + gain, state.high + gain);
-                let to = self.next.add(next, self.rule.pack(&next.memory));
+                let to = self.next.add(next, self.rule.index(&next.memory));
                 self.moves.push(Move {
                     from: from as u32,
                     to,
@@ -208,7 +209,7 @@ impl<R: Rule> Walker<'_, R> {
             }
         }
 
-        let mut states = self.next.take(self.rule);
+        let mut states = self.next.take();
         let mut rows = 0;
         for state in &mut states {
             state.row = rows;
@@ -238,7 +239,7 @@ impl<R: Rule> Walker<'_, R> {
         Ok(())
     }
 
-    /// Ends a state, whose last dice that matter are of this kind and show this face.
+    /// Ends a state, whose last dice that matter are of this batch and show this face.
     fn finish(&mut self, state: &State<R::Memory>, at: usize, face: usize) -> Result<()> {
         let (width, needed) = (self.scratch.len() / 2, (self.reach - state.placed) as usize);
         self.budget.spend(cost([needed + self.lanes.len(), width, width + 2]))?;
@@ -270,7 +271,10 @@ impl<R: Rule> Walker<'_, R> {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let len = size(self.scores.end().abs_diff(low)) + 1;
-                self.budget.extend(&mut self.ends.room, 200 + cost([len, width, 8]).min(4096))?;
+                self.budget.extend(
+                    &mut self.ends.room,
+                    200 + cost([len, width, 8]).min(LEAST_COUNTED_BYTES),
+                )?;
                 new.insert(Table::zeros(self.budget, len, width)?)
             }
         };

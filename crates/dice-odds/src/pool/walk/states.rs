@@ -6,15 +6,15 @@ use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Rule;
 use crate::budget::size;
 
-/// States that differ in no more bits than this are found in an array, and others by hashing.
-const MAX_DIRECT_BITS: u32 = 14;
+/// A state whose key and memory make an index below this is found in an array, and any other by
+/// hashing.
+const MAX_DIRECT: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct State<M> {
-    /// How many dice of each kind are placed, as bit fields.
+    /// How many dice of each batch are placed, as bit fields.
     pub key: u64,
     pub memory: M,
     pub placed: u64,
@@ -30,6 +30,8 @@ pub(super) struct States<M> {
     key_bits: u32,
     /// One more than each state's place, or 0.
     direct: Vec<u32>,
+    /// The entries of `direct` that are not 0.
+    used: Vec<u32>,
     hashed: HashMap<(u64, M), u32, FxBuildHasher>,
 }
 
@@ -46,14 +48,9 @@ impl<M> State<M> {
 }
 
 impl<M: Copy + Eq + Hash> States<M> {
-    pub fn new(key_bits: u32, memory_bits: Option<u32>) -> Self {
-        let bits = memory_bits.map(|bits| bits + key_bits).filter(|&bits| bits <= MAX_DIRECT_BITS);
-        Self {
-            all: Vec::new(),
-            key_bits,
-            direct: vec![0; bits.map_or(0, |bits| 1 << bits)],
-            hashed: HashMap::default(),
-        }
+    pub fn new(key_bits: u32) -> Self {
+        let (all, direct, used, hashed) = Default::default();
+        Self { all, key_bits, direct, used, hashed }
     }
 
     #[inline]
@@ -63,10 +60,20 @@ impl<M: Copy + Eq + Hash> States<M> {
 
     /// Adds a state, or widens the one that it is the same as, and gives its place.
     #[inline(always)]
-    pub fn add(&mut self, state: State<M>, packed: u64) -> u32 {
-        let slot = match self.direct.is_empty() {
-            false => &mut self.direct[(packed << self.key_bits | state.key) as usize],
-            true => self.hashed.entry((state.key, state.memory)).or_default(),
+    pub fn add(&mut self, state: State<M>, memory_index: Option<u64>) -> u32 {
+        let fits = |&index: &u64| index < MAX_DIRECT.checked_shr(self.key_bits).unwrap_or(0);
+        let slot = match memory_index.filter(fits) {
+            Some(index) => {
+                let at = (index << self.key_bits | state.key) as usize;
+                if at >= self.direct.len() {
+                    self.direct.resize((at + 1).next_power_of_two(), 0);
+                }
+                if self.direct[at] == 0 {
+                    self.used.push(at as u32);
+                }
+                &mut self.direct[at]
+            }
+            None => self.hashed.entry((state.key, state.memory)).or_default(),
         };
         match self.all.get_mut((*slot as usize).wrapping_sub(1)) {
             Some(known) => {
@@ -81,13 +88,9 @@ impl<M: Copy + Eq + Hash> States<M> {
     }
 
     /// The states in the order that they were met, leaving none.
-    pub fn take(&mut self, rule: &impl Rule<Memory = M>) -> Vec<State<M>> {
+    pub fn take(&mut self) -> Vec<State<M>> {
         self.hashed.clear();
-        if !self.direct.is_empty() {
-            for state in &self.all {
-                self.direct[(rule.pack(&state.memory) << self.key_bits | state.key) as usize] = 0;
-            }
-        }
+        self.used.drain(..).for_each(|at| self.direct[at as usize] = 0);
         std::mem::take(&mut self.all)
     }
 

@@ -1,28 +1,29 @@
-//! Turns an expression into a plan, and proves on the way that no trial of it can fail.
+//! Turns a program into a plan, and proves on the way that no trial of it can fail.
 //!
 //! Every function gives `None` to decline.
 
 mod dice;
 mod pool;
 
-use dice_core::internals::{Arg, Comparison, Factor, Logic, Node, Sign, Unary, facts, node};
-use dice_core::{Expr, Limits, Text};
+use dice_core::internals::program::{Bound, Program, ValueId, ValueOp};
+use dice_core::internals::rules::{Arg, Comparison, Factor, Logic, Sign, Unary, cost};
+use dice_core::{Error, ErrorKind, Limits, Result, Value};
 
 use super::Kernel;
-use super::plan::{Interval, Operator, Score, Total};
+use super::plan::{Operator, Range, Score, Total};
 
-/// Larger expressions are left to the roller, which has been proved on them.
-const MAX_HEIGHT: u32 = 64;
+/// Larger programs are left to the roller, which has been proved on them.
+const MAX_DEPTH: u32 = 64;
 const MAX_NODES: u32 = 4096;
 
-/// More steps than the roller charges for any one node, or for one visit to a member of a pool.
-const NODE_STEPS: u64 = 128;
-const MEMBER_STEPS: u64 = 32;
-
 struct Compiler<'a> {
-    locals: Vec<(&'a Text, Interval)>,
+    program: &'a Program,
+    /// By slot: how many `let`s enclose a name's own, and the range of its value.
+    locals: Vec<(usize, Range)>,
+    lets: usize,
+    depth: u32,
     /// Holds every number that a lane may have to.
-    extent: Interval,
+    extent: Range,
     nodes: u32,
     /// How many times a trial evaluates the present node, which `repeat` multiplies.
     times: u64,
@@ -34,94 +35,99 @@ struct Compiler<'a> {
 }
 
 /// A total, and an interval that holds it.
-type Bounded = (Total, Interval);
+type Bounded = (Total, Range);
 
-pub(super) fn kernel(expr: &Expr, limits: &Limits) -> Option<Kernel> {
-    if facts(expr).height > MAX_HEIGHT {
-        return None;
-    }
+pub(super) fn kernel(program: &Program, limits: &Limits) -> Option<Kernel> {
     let mut compiler = Compiler {
-        locals: Vec::new(),
-        extent: Interval::TRUTH,
+        program,
+        locals: vec![(0, Range::ZERO); program.slots()],
+        lets: 0,
+        depth: 0,
+        extent: Range::TRUTH,
         nodes: 0,
         times: 1,
         dice: 0,
         draws_left: limits.draws(),
         steps_left: limits.steps(),
     };
-    let (total, range) = compiler.total(expr)?;
+    let (total, range) = compiler.total(program.root())?;
     Some(Kernel { total, range, extent: compiler.extent, dice: compiler.dice })
 }
 
-impl<'a> Compiler<'a> {
-    fn total(&mut self, expr: &'a Expr) -> Option<Bounded> {
-        self.enter()?;
-        let zero = || (Total::Constant(0), Interval::ZERO);
-        let (total, range) = match node(expr) {
-            Node::Number(number) | Node::Variable { value: Some(number), .. } => {
-                let whole = number.to_i64()?;
-                (Total::Constant(whole), Interval::only(whole))
+impl Compiler<'_> {
+    fn total(&mut self, id: ValueId) -> Option<Bounded> {
+        let (total, range) = self.node(|compiler| compiler.operation(&compiler.program[id]))?;
+        Some((total, self.hold(range)))
+    }
+
+    fn operation(&mut self, op: &ValueOp) -> Option<Bounded> {
+        match *op {
+            ValueOp::Constant(_) | ValueOp::Variable(_) => {
+                let whole = op.constant()?.as_i64()?;
+                Some((Total::Constant(whole), Range::only(whole)))
             }
-            Node::Label(inner, _) => self.total(inner)?,
-            Node::Dice { .. } | Node::Modified { .. } | Node::Members(_) | Node::Repeat { .. } => {
-                self.sum(expr, Score::Value)?
-            }
-            Node::Ask { pool, question } => self.ask(pool, question)?,
-            Node::Sum(terms) => {
+            ValueOp::Label(inner, _) => self.total(inner),
+            ValueOp::Total(pool) => self.sum(pool, Score::Value),
+            ValueOp::Ask { pool, ref question } => self.ask(pool, question),
+            ValueOp::Sum(ref terms) => {
                 let operator =
                     |sign| if sign == Sign::Plus { Operator::Plus } else { Operator::Minus };
-                self.chain(terms.iter().map(|(sign, term)| Some((operator(*sign), term))))?
+                self.chain(terms.iter().map(|&(sign, term)| Some((operator(sign), term))))
             }
-            Node::Product(factors) => {
-                self.chain(factors.iter().map(|(by, factor)| Some((operator_of(*by)?, factor))))?
+            ValueOp::Product(ref factors) => {
+                self.chain(factors.iter().map(|&(by, factor)| Some((operator_of(by)?, factor))))
             }
-            Node::Extreme(end, totals) => self.fold(Operator::Pick(*end), totals)?,
-            Node::Compare(how, left, right) => self.fold(Operator::Compare(*how), [left, right])?,
-            Node::Logic(Logic::And, operands) => self.fold(Operator::And, operands)?,
-            Node::Logic(Logic::Or, operands) => self.fold(Operator::Or, operands)?,
-            Node::Unary(unary, operand) => {
+            ValueOp::Extreme(end, ref totals) => self.fold(Operator::Pick(end), totals),
+            ValueOp::Compare(how, left, right) => self.fold(Operator::Compare(how), &[left, right]),
+            ValueOp::Logic(Logic::And, ref operands) => self.fold(Operator::And, operands),
+            ValueOp::Logic(Logic::Or, ref operands) => self.fold(Operator::Or, operands),
+            ValueOp::Unary(unary, operand) => {
                 let operator = match unary {
                     Unary::Negate => Operator::Minus,
                     Unary::Abs => Operator::Distance,
                     Unary::Not => Operator::Compare(Comparison::Equal),
                 };
                 let operand = self.total(operand)?;
-                self.join(zero(), operator, operand)?
+                self.join((Total::Constant(0), Range::ZERO), operator, operand)
             }
-            Node::If { condition, then, otherwise } => {
+            ValueOp::If { condition, then, otherwise } => {
                 let (condition, _) = self.total(condition)?;
                 let (then, otherwise) = (self.total(then)?, self.total(otherwise)?);
-                (Total::If(Box::new([condition, then.0, otherwise.0])), then.1.hull(otherwise.1))
+                Some((
+                    Total::If(Box::new([condition, then.0, otherwise.0])),
+                    then.1.hull(otherwise.1),
+                ))
             }
-            Node::Let { name, value, body } if !facts(expr).binds_pool => {
+            ValueOp::Let { slot, body } => {
+                let Bound::Total(value) = self.program[slot].bound else { return None };
                 let (value, range) = self.total(value)?;
-                self.locals.push((name, range));
+                self.locals[slot.index()] = (self.lets, range);
+                self.lets += 1;
                 let (body, range) = self.total(body)?;
-                self.locals.pop();
-                (Total::Let(Box::new([value, body])), range)
+                self.lets -= 1;
+                Some((Total::Let(Box::new([value, body])), range))
             }
-            Node::Local(name) => {
-                self.steps(self.locals.len() as u64 * (1 + name.len() as u64))?;
-                let index = self.locals.iter().rposition(|(own, _)| *own == name)?;
-                (Total::Local(index), self.locals[index].1)
+            ValueOp::Local(slot) => {
+                let (index, range) = self.locals[slot.index()];
+                Some((Total::Local(index), range))
             }
-            _ => return None,
-        };
-        Some((total, self.hold(range)))
+            ValueOp::Wins(..)
+            | ValueOp::Power(..)
+            | ValueOp::Round { .. }
+            | ValueOp::Case { .. }
+            | ValueOp::Tuple(_)
+            | ValueOp::Symbols { .. } => None,
+        }
     }
 
-    fn fold(
-        &mut self,
-        by: Operator,
-        operands: impl IntoIterator<Item = &'a Expr>,
-    ) -> Option<Bounded> {
-        self.chain(operands.into_iter().map(|operand| Some((by, operand))))
+    fn fold(&mut self, by: Operator, operands: &[ValueId]) -> Option<Bounded> {
+        self.chain(operands.iter().map(|&operand| Some((by, operand))))
     }
 
     /// The first operand's operator is not applied.
     fn chain(
         &mut self,
-        mut links: impl Iterator<Item = Option<(Operator, &'a Expr)>>,
+        mut links: impl Iterator<Item = Option<(Operator, ValueId)>>,
     ) -> Option<Bounded> {
         let first = self.total(links.next()??.1)?;
         links.try_fold(first, |left, link| {
@@ -141,32 +147,30 @@ impl<'a> Compiler<'a> {
         Some((Total::Chain(first, rest), range))
     }
 
-    /// An argument that is the same whole number in every trial.
-    fn constant(&mut self, arg: &'a Arg) -> Option<i64> {
-        match arg {
-            Arg::Written(number) => number.to_i64(),
-            Arg::Computed(expr) => self.constant_total(expr),
-        }
+    /// Works out an operand, for settling. It must be the same whole number in every trial.
+    fn constant(&mut self, id: ValueId) -> Result<Value> {
+        let only = self.total(id).and_then(|(_, Range { low, high })| (low == high).then_some(low));
+        only.map(Value::from).ok_or_else(|| Error::new(ErrorKind::Invalid, "it is rolled"))
     }
 
-    fn constant_total(&mut self, expr: &'a Expr) -> Option<i64> {
-        let (_, Interval { low, high }) = self.total(expr)?;
-        (low == high).then_some(low)
-    }
-
-    fn amount(&mut self, arg: &'a Arg) -> Option<u64> {
-        self.constant(arg)?.try_into().ok()
+    fn amount(&mut self, arg: &Arg<ValueId>) -> Option<u64> {
+        arg.settle(&mut |&id| self.constant(id)).ok()?.to_i64()?.try_into().ok()
     }
 
     /// Makes the lanes wide enough for an interval.
-    fn hold(&mut self, interval: Interval) -> Interval {
+    fn hold(&mut self, interval: Range) -> Range {
         self.extent = self.extent.hull(interval);
         interval
     }
 
-    fn enter(&mut self) -> Option<()> {
-        self.nodes += 1;
-        self.steps(NODE_STEPS).filter(|()| self.nodes <= MAX_NODES)
+    /// Charges for one more node, and compiles it.
+    fn node<T>(&mut self, compile: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        (self.nodes, self.depth) = (self.nodes + 1, self.depth + 1);
+        self.steps(cost::MOST_FOR_A_NODE)
+            .filter(|()| self.nodes <= MAX_NODES && self.depth <= MAX_DEPTH)?;
+        let compiled = compile(self);
+        self.depth -= 1;
+        compiled
     }
 
     fn steps(&mut self, steps: u64) -> Option<()> {

@@ -1,11 +1,13 @@
 //! Pools, and the numbers that are read off them.
 
-use dice_core::Expr;
-use dice_core::internals::{Choice, End, Modifier, Node, Question, Sign, is_constant, node};
+use dice_core::internals::program::{PoolId, PoolOp, Term, ValueId};
+use dice_core::internals::rules::{
+    Choice, Effect, End, Modifier, Query, Question, Sign, Step, cost,
+};
 
 use super::dice::Dice;
-use super::{Bounded, Compiler, MEMBER_STEPS};
-use crate::kernel::plan::{Interval, Operator, Pool, Score, Total};
+use super::{Bounded, Compiler};
+use crate::kernel::plan::{Operator, Pool, Range, Score, Total};
 
 /// Keeping takes time with the square of the members, so past this many the roller is faster.
 const MAX_RANKED: u64 = 256;
@@ -15,43 +17,45 @@ struct Known {
     pool: Pool,
     size: u64,
     /// Holds each member.
-    member: Interval,
+    member: Range,
 }
 
-impl<'a> Compiler<'a> {
+impl Compiler<'_> {
     /// The sum of the scores of a pool's members.
-    pub(super) fn sum(&mut self, expr: &'a Expr, score: Score) -> Option<Bounded> {
+    pub(super) fn sum(&mut self, id: PoolId, score: Score) -> Option<Bounded> {
         // An explosion that adds dice has no fixed size, but one that comes last can be summed.
-        if let Node::Modified { pool, modifiers } = node(expr)
-            && let [earlier @ .., last @ Modifier::Explode { compound: false, .. }] = &modifiers[..]
+        if let PoolOp::Modified { pool, modifiers } = &self.program[id]
+            && let Some(Modifier::Explode { compound: false, .. }) = modifiers.last()
         {
-            let mut dice = self.dice(pool)?;
-            earlier.iter().try_for_each(|modifier| self.modify_each(&mut dice, modifier, None))?;
+            let steps = self.steps_of(modifiers)?;
+            let (last, earlier) = steps.split_last()?;
+            let mut dice = self.dice(*pool, modifiers.len())?;
+            earlier.iter().try_for_each(|step| self.modify_each(&mut dice, step, None))?;
             self.modify_each(&mut dice, last, Some(score))?;
             return self.sum_of(dice.into(), Score::Value);
         }
-        let pool = self.pool(expr)?;
+        let pool = self.pool(id)?;
         self.sum_of(pool, score)
     }
 
-    pub(super) fn ask(&mut self, pool: &'a Expr, question: &'a Question) -> Option<Bounded> {
-        let (end, place) = match question {
-            Question::Count { success, failure } => {
+    pub(super) fn ask(&mut self, pool: PoolId, question: &Question<ValueId>) -> Option<Bounded> {
+        match question.settle(&mut |&id| self.constant(id)).ok()? {
+            Query::Count { success, failure } => {
                 let failure = match failure {
-                    Some(failure) => Some(self.test(failure)?),
+                    Some(failure) => Some(self.test(&failure)?),
                     None => None,
                 };
-                let success = self.test(success)?;
-                return self.sum(pool, Score::Count(success, failure));
+                let success = self.test(&success)?;
+                self.sum(pool, Score::Count(success, failure))
             }
-            Question::Nth(place) => (End::High, self.amount(place).filter(|place| *place > 0)?),
-            Question::Lowest => (End::Low, 1),
-            _ => return None,
-        };
-        let pool = self.pool(pool).filter(|pool| place <= pool.size)?;
-        let nearest = self.keep(pool, end, place)?;
-        let last = self.keep(nearest, end.opposite(), 1)?;
-        self.sum_of(last, Score::Value)
+            Query::Place { end, place } => {
+                let pool = self.pool(pool).filter(|pool| place <= pool.size)?;
+                let nearest = self.keep(pool, end, place)?;
+                let last = self.keep(nearest, end.opposite(), 1)?;
+                self.sum_of(last, Score::Value)
+            }
+            Query::Size | Query::Pattern(_) => None,
+        }
     }
 
     fn sum_of(&mut self, Known { pool, size, member }: Known, score: Score) -> Option<Bounded> {
@@ -61,63 +65,80 @@ impl<'a> Compiler<'a> {
         Some((Total::Sum(pool, score), range))
     }
 
-    fn pool(&mut self, expr: &'a Expr) -> Option<Known> {
-        self.enter()?;
-        let pool = match node(expr) {
-            Node::Dice { .. } => return Some(self.dice(expr)?.into()),
-            Node::Label(inner, _) => self.term(Sign::Plus, inner)?,
-            Node::Modified { pool, modifiers } => self.modified(pool, modifiers)?,
-            Node::Members(totals) => {
-                joined(totals.iter().map(|total| Some(repeated(1, self.total(total)?))))?
-            }
-            Node::Sum(terms) => joined(terms.iter().map(|(sign, term)| self.term(*sign, term)))?,
-            Node::Repeat { times, body } => {
-                let (times, outer) = (self.amount(times)?, self.times);
-                self.times = outer.checked_mul(times.max(1))?;
-                let body = self.total(body)?;
-                self.times = outer;
-                repeated(times, body)
-            }
-            _ => return None,
-        };
+    fn pool(&mut self, id: PoolId) -> Option<Known> {
+        let pool = self.node(|compiler| compiler.members(id))?;
         self.visit(pool.size)?;
         Some(pool)
     }
 
-    /// A term of a sum that is read as a pool.
-    fn term(&mut self, sign: Sign, term: &'a Expr) -> Option<Known> {
-        if !is_constant(term) {
-            return self.pool(term).filter(|_| sign == Sign::Plus);
+    fn members(&mut self, id: PoolId) -> Option<Known> {
+        match &self.program[id] {
+            PoolOp::Dice { .. } => Some(self.dice(id, 0)?.into()),
+            PoolOp::Label(inner, _) => self.pool(*inner),
+            PoolOp::Modified { pool, modifiers } => self.modified(*pool, modifiers),
+            PoolOp::Members(totals) => {
+                joined(totals.iter().map(|&total| Some(repeated(1, self.total(total)?))))
+            }
+            PoolOp::Join(terms) => joined(terms.iter().map(|&term| self.term(term))),
+            PoolOp::Repeat { times, body } => {
+                let (times, outer) = (self.amount(times)?, self.times);
+                self.times = outer.checked_mul(times.max(1))?;
+                let body = self.total(*body)?;
+                self.times = outer;
+                Some(repeated(times, body))
+            }
+            PoolOp::Local(_) => None,
         }
-        let mut constant = self.total(term)?;
-        if sign == Sign::Minus {
-            constant =
-                self.join((Total::Constant(0), Interval::ZERO), Operator::Minus, constant)?;
-        }
+    }
+
+    fn term(&mut self, term: Term) -> Option<Known> {
+        let constant = match term {
+            Term::Pool(pool) => return self.pool(pool),
+            Term::Member(Sign::Plus, constant) => self.total(constant)?,
+            Term::Member(Sign::Minus, constant) => {
+                let constant = self.total(constant)?;
+                self.join((Total::Constant(0), Range::ZERO), Operator::Minus, constant)?
+            }
+        };
         Some(repeated(1, constant))
     }
 
-    /// Modifiers of single dice are known only before the first that ranks them.
-    fn modified(&mut self, inner: &'a Expr, modifiers: &'a [Modifier]) -> Option<Known> {
-        let ranks = modifiers.iter().position(|modifier| matches!(modifier, Modifier::Rank { .. }));
-        let (singly, together) = modifiers.split_at(ranks.unwrap_or(modifiers.len()));
+    /// Steps on single dice are known only before the first that ranks them.
+    fn modified(&mut self, inner: PoolId, modifiers: &[Modifier<ValueId>]) -> Option<Known> {
+        let steps = self.steps_of(modifiers)?;
+        let (singly, together) =
+            steps.split_at(steps.iter().take_while(|step| step.is_single()).count());
+        let marks = modifiers.len() - steps.len();
         let mut pool = if singly.is_empty() {
             self.pool(inner)?
         } else {
-            let mut dice = self.dice(inner)?;
-            singly.iter().try_for_each(|modifier| self.modify_each(&mut dice, modifier, None))?;
+            let mut dice = self.dice(inner, singly.len())?;
+            singly.iter().try_for_each(|step| self.modify_each(&mut dice, step, None))?;
             dice.into()
         };
-        for modifier in together {
-            let Modifier::Rank { choice, end, count } = modifier else { return None };
-            let count = self.amount(count)?.min(pool.size);
+        (0..marks).try_for_each(|_| self.visit(pool.size))?;
+        for step in together {
+            let &Step::Rank { choice, end, count } = step else { return None };
+            let count = count.min(pool.size);
             let (end, kept) = match choice {
-                Choice::Keep => (*end, count),
+                Choice::Keep => (end, count),
                 Choice::Drop => (end.opposite(), pool.size - count),
             };
             pool = self.keep(pool, end, kept)?;
         }
         Some(pool)
+    }
+
+    /// The steps of those modifiers that change a result.
+    fn steps_of(&mut self, modifiers: &[Modifier<ValueId>]) -> Option<Vec<Step>> {
+        let mut steps = Vec::new();
+        for modifier in modifiers {
+            match modifier.settle(&mut |&id| self.constant(id)).ok()? {
+                Effect::Change(step) => steps.push(step),
+                Effect::Mark { .. } | Effect::Show => {}
+            }
+        }
+        Some(steps)
     }
 
     fn keep(&mut self, all: Known, end: End, kept: u64) -> Option<Known> {
@@ -127,7 +148,7 @@ impl<'a> Compiler<'a> {
 
     /// Charges for the roller's passing over so many members.
     pub(super) fn visit(&mut self, members: u64) -> Option<()> {
-        self.steps(members.checked_add(1)?.checked_mul(MEMBER_STEPS)?)
+        self.steps(members.checked_add(1)?.checked_mul(cost::MOST_FOR_A_MEMBER)?)
     }
 }
 
@@ -139,12 +160,12 @@ fn joined(parts: impl Iterator<Item = Option<Known>>) -> Option<Known> {
     let parts: Vec<_> = parts.collect::<Option<_>>()?;
     Some(Known {
         size: parts.iter().try_fold(0, |size, part| part.size.checked_add(size))?,
-        member: parts.iter().map(|part| part.member).reduce(Interval::hull)?,
+        member: parts.iter().map(|part| part.member).reduce(Range::hull)?,
         pool: Pool::Joined(parts.into_iter().map(|part| part.pool).collect()),
     })
 }
 
-impl From<Dice<'_>> for Known {
+impl From<Dice> for Known {
     fn from(dice: Dice) -> Self {
         Self { pool: Pool::Dice(dice.count, dice.die), size: dice.count, member: dice.member }
     }

@@ -1,0 +1,165 @@
+//! The stacks that a roll works on. A roller reuses them, so a warm one does not allocate.
+
+use std::ops::Range;
+
+use crate::program::{Id, ValueId};
+use crate::rules::{self, Memory, cost};
+use crate::{Die, Number, Result, Value};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch {
+    /// The nodes that are waiting for an operand, innermost last.
+    pub(super) tasks: Vec<Task>,
+    /// What their operands have given so far.
+    pub(super) values: Vec<Value>,
+    /// The pools being worked on, innermost last. Dropped members are removed.
+    pub(super) members: Vec<Member>,
+    /// The dice that the members came from.
+    pub(super) dice: Vec<Die>,
+    /// By slot: the total that a name stands for, or else its range of `members`.
+    pub(super) totals: Vec<Value>,
+    pub(super) pools: Vec<Range<usize>>,
+    /// Room for one modifier or question to work in.
+    pub(super) spare: Vec<Member>,
+    pub(super) numbers: Vec<Number>,
+    pub(super) memory: Memory,
+}
+
+/// A node that is being rolled.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    pub node: Id,
+    pub want: Want,
+    /// How many operands it has rolled.
+    pub done: usize,
+    /// For a node that cannot tell from `done` how far it is: its next modifier or `case` arm, how
+    /// many times it repeats, or where its second pool starts.
+    pub place: usize,
+    /// Its step in the recording.
+    pub step: u32,
+    pub mark: Mark,
+}
+
+/// What a task's parent wants of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Want {
+    Value,
+    Number,
+    /// A value that is about to be compared, copied or printed, and so is charged for its size.
+    Weighed,
+    /// A pool's members, and not its total.
+    Members,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    pub value: Value,
+    /// An index into [`Scratch::dice`], or `NONE` for a total.
+    pub die: u32,
+    /// Its entry in the recording.
+    pub entry: u32,
+}
+
+/// The heights of the stacks when a task began. All above them is its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mark {
+    pub values: usize,
+    pub members: usize,
+    dice: usize,
+}
+
+impl Scratch {
+    /// Makes room for a program's names, and clears what a roll that failed has left behind.
+    #[inline]
+    pub(super) fn prepare(&mut self, slots: usize) {
+        self.tasks.clear();
+        self.release(Mark::default());
+        if self.totals.len() < slots {
+            self.totals.resize(slots, 0.into());
+            self.pools.resize(slots, 0..0);
+        }
+    }
+
+    #[inline]
+    pub(super) fn mark(&self) -> Mark {
+        Mark { values: self.values.len(), members: self.members.len(), dice: self.dice.len() }
+    }
+
+    #[inline]
+    pub(super) fn release(&mut self, mark: Mark) {
+        self.values.truncate(mark.values);
+        self.members.truncate(mark.members);
+        self.dice.truncate(mark.dice);
+    }
+
+    /// The members that a task has gathered.
+    #[inline]
+    pub(super) fn members_of(&self, task: &Task) -> Range<usize> {
+        task.mark.members..self.members.len()
+    }
+
+    /// What the last operand gave.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Value {
+        self.values.pop().expect("an operand was rolled")
+    }
+
+    #[inline]
+    pub(super) fn pop_number(&mut self) -> Result<Number> {
+        (&self.pop()).try_into()
+    }
+
+    /// Takes all that a task's operands have given, and hands it out in order, to settle them with.
+    #[inline]
+    pub(super) fn rolled(&mut self, task: &Task) -> impl FnMut(&ValueId) -> Result<Value> {
+        let mut values = self.values.drain(task.mark.values..);
+        move |_| Ok(values.next().expect("each operand was rolled"))
+    }
+
+    #[inline]
+    pub(super) fn die_of(&self, member: &Member) -> Option<&Die> {
+        self.dice.get(member.die as usize)
+    }
+
+    /// Copies some members, which must be numbers, into `numbers`.
+    pub(super) fn copy_numbers(&mut self, members: Range<usize>) -> Result<()> {
+        self.numbers.clear();
+        for member in &self.members[members] {
+            self.numbers.push((&member.value).try_into()?);
+        }
+        Ok(())
+    }
+
+    /// The sum, if every member is a whole number and the sum fits.
+    #[inline]
+    pub(super) fn whole_sum(&self, members: Range<usize>) -> Option<i64> {
+        self.members[members].iter().try_fold(0_i64, |sum, m| sum.checked_add(m.value.as_i64()?))
+    }
+
+    pub(super) fn total(&self, members: Range<usize>) -> Result<Value> {
+        let lists = |member| self.die_of(member).is_some_and(|die| die.kind.lists());
+        let listed = self.members[members.clone()].iter().any(lists);
+        if !listed && let Some(sum) = self.whole_sum(members.clone()) {
+            return Ok(sum.into());
+        }
+        let values: Vec<_> = self.members[members].iter().map(|m| m.value.clone()).collect();
+        rules::total(&values, listed)
+    }
+
+    /// What [`Scratch::total`] costs, in steps.
+    pub(super) fn cost_of_total(&self, members: Range<usize>) -> u64 {
+        let (mut steps, mut widest) = (0_u64, 0_u64);
+        for member in &self.members[members] {
+            steps = steps.saturating_add(match &member.value {
+                Value::Number(number) if number.is_whole() => 1,
+                Value::Number(_) => cost::FRACTION,
+                symbols @ Value::Symbols(_) => {
+                    widest = widest.max(symbols.bulk());
+                    widest
+                }
+                other @ (Value::Text(_) | Value::Tuple(_)) => other.bulk(),
+            });
+        }
+        steps
+    }
+}

@@ -1,0 +1,205 @@
+//! The nodes that give a value: arithmetic, choices and names.
+
+use super::Randomness;
+use super::machine::{Machine, Next};
+use super::record::Record;
+use super::scratch::Task;
+use crate::program::{Bound, Slot, ValueId, ValueOp};
+use crate::rules::{self, End, Factor, Logic, Operand, Sign, Test, cost};
+use crate::yields::Yields;
+use crate::{Number, Result, Value};
+
+impl<S: Randomness, R: Record> Machine<'_, S, R> {
+    #[inline]
+    pub(super) fn advance_value(&mut self, op: &ValueOp, task: &mut Task) -> Result<Next> {
+        Ok(match (op, task.done) {
+            (ValueOp::Constant(value), _) => Next::give(value),
+            (ValueOp::Variable(number), _) => Next::give(number.unwrap_or_default()),
+            (ValueOp::Local(slot), _) => Next::give(&self.scratch.totals[slot.index()]),
+            // A pool and its total are one step, so the task goes on as the pool's.
+            (&ValueOp::Total(pool), _) => {
+                task.node = pool.into();
+                self.advance_pool(&self.program[pool], task)?
+            }
+            (ValueOp::Ask { pool, question }, _) => self.ask(*pool, question, task)?,
+            (&ValueOp::Wins(ours, theirs), _) => self.wins(ours, theirs, task)?,
+            (ValueOp::Sum(terms), _) => self.sum(terms, task)?,
+            (ValueOp::Product(factors), _) => self.product(factors, task)?,
+            (ValueOp::Extreme(end, totals), _) => self.extreme(*end, totals, task),
+            (ValueOp::Logic(logic, operands), _) => self.logic(*logic, operands, task),
+            (&ValueOp::Let { slot, body }, _) => self.bind(slot, body, task),
+            (ValueOp::Case { subject, arms, otherwise }, _) => {
+                self.case(*subject, arms, *otherwise, task)?
+            }
+            (ValueOp::Tuple(parts), _) => self.tuple(parts, task)?,
+
+            (&ValueOp::Unary(_, operand), 0) => Next::number(operand),
+            (ValueOp::Unary(operator, _), _) => {
+                let operand = self.scratch.pop_number()?;
+                self.budget.arithmetic(operand, operand)?;
+                Next::give(operator.apply(operand)?)
+            }
+
+            (&ValueOp::Power(operand, _), 0) | (&ValueOp::Power(_, operand), 1) => {
+                Next::number(operand)
+            }
+            (ValueOp::Power(..), _) => {
+                self.budget.steps(cost::FRACTION)?;
+                let exponent = self.scratch.pop_number()?;
+                Next::give(rules::power(self.scratch.pop_number()?, exponent)?)
+            }
+
+            (&ValueOp::Round { value: operand, .. }, 0)
+            | (&ValueOp::Round { places: rules::Arg::Computed(operand), .. }, 1) => {
+                Next::number(operand)
+            }
+            (ValueOp::Round { mode, places, .. }, _) => {
+                self.budget.steps(cost::FRACTION)?;
+                let places = places.settle(&mut |_| Ok(self.scratch.pop()))?;
+                Next::give(rules::round(*mode, self.scratch.pop_number()?, places)?)
+            }
+
+            (&ValueOp::Compare(_, side, _), 0) | (&ValueOp::Compare(_, _, side), 1) => {
+                Next::weighed(side)
+            }
+            (ValueOp::Compare(comparison, ..), _) => {
+                let right = self.scratch.pop();
+                Next::give(comparison.of_values(&self.scratch.pop(), &right)?)
+            }
+
+            (&ValueOp::Symbols { of, .. }, 0) => Next::value(of),
+            (ValueOp::Symbols { names, .. }, _) => {
+                let value = self.scratch.pop();
+                self.budget.steps(value.bulk().saturating_mul(names.len() as u64) / 8)?;
+                Next::give(rules::symbols(&value, names)?)
+            }
+
+            (&ValueOp::If { condition, .. }, 0) => Next::number(condition),
+            (&ValueOp::If { then, otherwise, .. }, 1) => {
+                Next::value(if self.scratch.pop() == 0 { otherwise } else { then })
+            }
+            (&ValueOp::Label(inner, _), 0) => Next::value(inner),
+            (ValueOp::If { .. } | ValueOp::Label(..), _) => Next::Give(self.scratch.pop()),
+        })
+    }
+
+    /// Each term is added as soon as it is rolled, so only the total so far waits on the stack.
+    #[inline]
+    fn sum(&mut self, terms: &[(Sign, ValueId)], task: &Task) -> Result<Next> {
+        let mut total = Value::from(0);
+        if let Some(&(sign, last)) = terms[..task.done].last() {
+            let (term, before) = (self.scratch.pop(), self.scratch.pop());
+            let added = match (before.as_number(), term.as_number()) {
+                (Some(before), Some(term)) => {
+                    self.budget.arithmetic(before, term)?;
+                    sign.apply(before, term).map(Value::from)
+                }
+                _ => {
+                    self.budget.steps(before.bulk() + term.bulk())?;
+                    sign.apply_to_values(&before, &term)
+                }
+            };
+            // Numbers that overflow are the fault of the whole sum, and a text is its own.
+            let is_numeric = || self.program.about(task.node).yields == Yields::NUMBER;
+            total = added.map_err(|error| match is_numeric() {
+                true => error,
+                false => error.or_at(self.program.about(last).span),
+            })?;
+        }
+        let Some(&(_, next)) = terms.get(task.done) else { return Ok(Next::Give(total)) };
+        self.scratch.values.push(total);
+        Ok(Next::value(next))
+    }
+
+    fn product(&mut self, factors: &[(Factor, ValueId)], task: &Task) -> Result<Next> {
+        let mut product = Number::ONE;
+        if let Some(&(by, last)) = factors[..task.done].last() {
+            let (factor, before) = (self.scratch.pop_number()?, self.scratch.pop_number()?);
+            if by == Factor::Times {
+                self.budget.arithmetic(before, factor)?;
+            } else {
+                self.budget.steps(cost::FRACTION)?;
+            }
+            let place = self.program.about(last).span;
+            product = by.apply(before, factor).map_err(|error| error.or_at(place))?;
+            let rounds = matches!(by, Factor::OverNearest | Factor::OverDown);
+            if R::IS_ON && rounds && before.checked_div(factor) != Ok(product) {
+                self.record.rounded();
+            }
+        }
+        let Some(&(_, next)) = factors.get(task.done) else { return Ok(Next::give(product)) };
+        self.scratch.values.push(product.into());
+        Ok(Next::number(next))
+    }
+
+    fn extreme(&mut self, end: End, totals: &[ValueId], task: &Task) -> Next {
+        if task.done > 1 {
+            let best = end.pick(self.scratch.pop(), self.scratch.pop());
+            self.scratch.values.push(best);
+        }
+        totals.get(task.done).map_or_else(|| Next::Give(self.scratch.pop()), |&id| Next::number(id))
+    }
+
+    fn logic(&mut self, logic: Logic, operands: &[ValueId], task: &Task) -> Next {
+        // One true operand settles an `or`, and one false operand an `and`.
+        let settling = logic == Logic::Or;
+        if task.done > 0 && (self.scratch.pop() != 0) == settling {
+            return Next::give(settling);
+        }
+        operands.get(task.done).map_or(Next::give(!settling), |&next| Next::number(next))
+    }
+
+    fn tuple(&mut self, parts: &[ValueId], task: &Task) -> Result<Next> {
+        if let Some(last) = self.scratch.values[task.mark.values..].last() {
+            self.budget.steps(last.bulk())?;
+        }
+        Ok(match parts.get(task.done) {
+            Some(&next) => Next::value(next),
+            None => Next::Give(self.scratch.values.drain(task.mark.values..).collect()),
+        })
+    }
+
+    /// A pool's members stay on their stack until the `let` is done.
+    fn bind(&mut self, slot: Slot, body: ValueId, task: &Task) -> Next {
+        match (self.program[slot].bound, task.done) {
+            (Bound::Total(value), 0) => return Next::value(value),
+            (Bound::Pool(pool), 0) => return Next::members(pool),
+            (Bound::Total(_), 1) => self.scratch.totals[slot.index()] = self.scratch.pop(),
+            (Bound::Pool(_), 1) => self.scratch.pools[slot.index()] = self.scratch.members_of(task),
+            _ => return Next::Give(self.scratch.pop()),
+        }
+        Next::value(body)
+    }
+
+    fn case(
+        &mut self,
+        subject: ValueId,
+        arms: &[(Test<ValueId>, ValueId)],
+        otherwise: ValueId,
+        task: &mut Task,
+    ) -> Result<Next> {
+        const CHOSEN: usize = usize::MAX;
+        match (task.done, task.place) {
+            (0, _) => return Ok(Next::value(subject)),
+            (_, CHOSEN) => return Ok(Next::Give(self.scratch.pop())),
+            _ => {}
+        }
+        // The subject stays on the stack, under the targets of each test in turn.
+        let mut targets = *task;
+        targets.mark.values += 1;
+        while let Some((test, then)) = arms.get(task.place) {
+            if let Some(next) = self.missing(&targets, [Operand::Test(test)].into_iter()) {
+                return Ok(next);
+            }
+            self.budget.steps(1)?;
+            let test = test.settle(&mut self.scratch.rolled(&targets))?;
+            if test.matches(&self.scratch.values[task.mark.values])? {
+                task.place = CHOSEN;
+                return Ok(Next::value(*then));
+            }
+            task.place += 1;
+        }
+        task.place = CHOSEN;
+        Ok(Next::value(otherwise))
+    }
+}

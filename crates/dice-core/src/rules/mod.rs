@@ -1,0 +1,19 @@
+//! What operators, tests, modifiers and questions are, and what they do to values. Every engine
+//! calls these, so the engines cannot disagree.
+
+pub mod cost;
+mod modifier;
+mod operand;
+mod operator;
+mod pattern;
+mod question;
+mod step;
+mod total;
+
+pub use modifier::{Effect, Modifier, Spelling};
+pub use operand::{Amount, Arg, Criterion, Operand, Test};
+pub use operator::{Choice, Comparison, End, Factor, Logic, Sign, Unary, power, round};
+pub use pattern::{Memory, Pattern};
+pub use question::{Query, Question, wins};
+pub use step::{Again, Joint, Step, endless};
+pub use total::{symbols, total};

@@ -1,0 +1,209 @@
+//! The numbers and tests that modifiers and questions take: as written, and once worked out.
+//!
+//! `E` is whatever stands for a computed number: an expression, or a node of a program. Each engine
+//! settles operands with a `work_out` of its own. The roller's gives what it rolled, and that of the
+//! odds gives each possible value in turn.
+
+use std::sync::Arc;
+
+use super::Comparison;
+use crate::{Error, Number, Result, Value};
+
+/// A number that is written out, as in `4d6kh3`, or worked out on each roll, as in `(d4)d6`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Arg<E> {
+    Written(Number),
+    /// In an expression, never a bare number; building sees to that.
+    Computed(E),
+}
+
+/// A condition on one value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Test<E> {
+    Compare(Comparison, Arg<E>),
+    /// `=2..5`, both ends included.
+    Between(Arg<E>, Arg<E>),
+    /// `.one_of(1, 3, 5)`: ascending, and without repeats.
+    OneOf(Arc<[Number]>),
+}
+
+/// One operand of a modifier or a question, with what it is for.
+#[derive(Debug)]
+pub enum Operand<'a, E> {
+    Amount(&'a Arg<E>, Amount),
+    Number(&'a Arg<E>),
+    Test(&'a Test<E>),
+}
+
+impl<E> Arg<E> {
+    /// The number, if it is written.
+    #[inline]
+    pub fn written(&self) -> Option<Number> {
+        match self {
+            Self::Written(number) => Some(*number),
+            Self::Computed(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn computed(&self) -> Option<&E> {
+        match self {
+            Self::Written(_) => None,
+            Self::Computed(child) => Some(child),
+        }
+    }
+
+    #[inline]
+    pub fn map<'a, T>(&'a self, f: &mut impl FnMut(&'a E) -> T) -> Arg<T> {
+        match self {
+            Self::Written(number) => Arg::Written(*number),
+            Self::Computed(child) => Arg::Computed(f(child)),
+        }
+    }
+
+    #[inline]
+    pub fn settle(&self, work_out: &mut impl FnMut(&E) -> Result<Value>) -> Result<Number> {
+        match self {
+            Self::Written(number) => Ok(*number),
+            Self::Computed(child) => (&work_out(child)?).try_into(),
+        }
+    }
+}
+
+impl<E> Test<E> {
+    /// The test, if all of its numbers are written.
+    #[inline]
+    pub fn written(&self) -> Option<Criterion> {
+        Some(match self {
+            Self::Compare(comparison, target) => {
+                Criterion::Compare(*comparison, target.written()?.into())
+            }
+            Self::Between(low, high) => Criterion::Between(low.written()?, high.written()?),
+            Self::OneOf(set) => Criterion::OneOf(set.clone()),
+        })
+    }
+
+    /// Its targets, in the order of their draws.
+    #[inline]
+    pub fn args(&self) -> impl Iterator<Item = &Arg<E>> {
+        let args = match self {
+            Self::Compare(_, target) => [Some(target), None],
+            Self::Between(low, high) => [Some(low), Some(high)],
+            Self::OneOf(_) => [None, None],
+        };
+        args.into_iter().flatten()
+    }
+
+    pub fn map<'a, T>(&'a self, f: &mut impl FnMut(&'a E) -> T) -> Test<T> {
+        self.map_args(&mut |arg| arg.map(f))
+    }
+
+    pub fn map_args<'a, T>(&'a self, f: &mut impl FnMut(&'a Arg<E>) -> Arg<T>) -> Test<T> {
+        match self {
+            Self::Compare(comparison, target) => Test::Compare(*comparison, f(target)),
+            Self::Between(low, high) => Test::Between(f(low), f(high)),
+            Self::OneOf(set) => Test::OneOf(set.clone()),
+        }
+    }
+
+    #[inline]
+    pub fn settle(&self, work_out: &mut impl FnMut(&E) -> Result<Value>) -> Result<Criterion> {
+        Ok(match self {
+            Self::Compare(comparison, Arg::Written(target)) => {
+                Criterion::Compare(*comparison, (*target).into())
+            }
+            // This target may be a text, as in `case d["N","E"] when "N" then 1`.
+            Self::Compare(comparison, Arg::Computed(target)) => {
+                Criterion::Compare(*comparison, work_out(target)?)
+            }
+            Self::Between(low, high) => {
+                Criterion::Between(low.settle(work_out)?, high.settle(work_out)?)
+            }
+            Self::OneOf(set) => Criterion::OneOf(set.clone()),
+        })
+    }
+}
+
+impl<'a, E> Operand<'a, E> {
+    /// Its numbers, in the order of their draws.
+    #[inline]
+    pub fn args(&self) -> impl Iterator<Item = &'a Arg<E>> + use<'a, E> {
+        let (arg, test) = match *self {
+            Self::Amount(arg, _) | Self::Number(arg) => (Some(arg), None),
+            Self::Test(test) => (None, Some(test)),
+        };
+        arg.into_iter().chain(test.into_iter().flat_map(Test::args))
+    }
+
+    /// Whether what is computed for it must be a number.
+    #[inline]
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self, Self::Test(Test::Compare(..)))
+    }
+}
+
+/// A test whose numbers have been worked out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Criterion {
+    Compare(Comparison, Value),
+    Between(Number, Number),
+    OneOf(Arc<[Number]>),
+}
+
+impl Criterion {
+    /// Any two values can be equal or not, but only numbers have an order.
+    #[inline]
+    pub fn matches(&self, value: &Value) -> Result<bool> {
+        match self {
+            Self::Compare(comparison, target) => comparison.of_values(value, target),
+            Self::Between(low, high) => Ok((*low..=*high).contains(&value.try_into()?)),
+            Self::OneOf(set) => {
+                Ok(value.as_number().is_some_and(|number| set.binary_search(&number).is_ok()))
+            }
+        }
+    }
+
+    /// A number above which it treats all numbers alike.
+    pub fn highest_target(&self) -> Option<Number> {
+        match self {
+            Self::Compare(_, target) => target.as_number(),
+            Self::Between(_, high) => Some(*high),
+            Self::OneOf(set) => set.last().copied(),
+        }
+    }
+}
+
+/// A number that must be whole, and what it is for.
+#[derive(Clone, Copy, Debug)]
+pub enum Amount {
+    Dice,
+    Sides,
+    Repeats,
+    Chosen,
+    Limit,
+    Place,
+}
+
+impl Amount {
+    #[inline]
+    pub fn of(self, number: Number) -> Result<u64> {
+        let least = i64::from(matches!(self, Self::Sides | Self::Place));
+        match number.to_i64() {
+            Some(whole) if whole >= least => Ok(whole as u64),
+            _ => Err(self.refuse(number, least)),
+        }
+    }
+
+    #[cold]
+    fn refuse(self, number: Number, least: i64) -> Error {
+        let what = match self {
+            Self::Dice => "the number of dice",
+            Self::Sides => "the number of sides",
+            Self::Repeats => "the number of repeats",
+            Self::Chosen => "the number of dice to choose",
+            Self::Limit => "a limit",
+            Self::Place => "a place in a pool",
+        };
+        Error::invalid(format!("{what} must be a whole number, {least} or more, not {number}"))
+    }
+}

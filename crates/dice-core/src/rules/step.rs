@@ -1,0 +1,102 @@
+//! A modifier whose operands have been worked out, and what kind of change it makes.
+
+use super::{Choice, Criterion, End};
+use crate::{Error, ErrorKind, Number, Result, Value};
+
+/// One change to the members of a pool.
+///
+/// Faster methods know the first five by name. They all decline a [`Joint`] step, so that is where
+/// a new modifier starts.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Rank { choice: Choice, end: End, count: u64 },
+    Filter { choice: Choice, test: Criterion },
+    Clamp { end: End, bound: Number },
+    Explode { compound: bool, penetrate: bool, again: Again },
+    Reroll(Again),
+    Joint(Joint),
+}
+
+/// A step in which what happens to one member may depend on all the others.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Joint {
+    RerollLowest { count: u64, test: Option<Criterion> },
+}
+
+/// When a die is rolled again, and at most how often.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Again {
+    /// `None` for the die's own top or bottom face.
+    pub test: Option<Criterion>,
+    pub limit: Option<u64>,
+}
+
+impl Step {
+    /// Whether it rolls dice again.
+    pub fn draws(&self) -> bool {
+        match self {
+            Self::Rank { .. } | Self::Filter { .. } | Self::Clamp { .. } => false,
+            Self::Explode { .. } | Self::Reroll(_) | Self::Joint(Joint::RerollLowest { .. }) => {
+                true
+            }
+        }
+    }
+
+    /// Whether it looks at one member at a time, so that independent dice stay independent.
+    pub fn is_single(&self) -> bool {
+        match self {
+            Self::Filter { .. } | Self::Clamp { .. } | Self::Explode { .. } | Self::Reroll(_) => {
+                true
+            }
+            Self::Rank { .. } | Self::Joint(_) => false,
+        }
+    }
+
+    /// Whether the pool may be larger afterwards.
+    pub fn adds_dice(&self) -> bool {
+        match self {
+            Self::Explode { compound, .. } => !compound,
+            Self::Rank { .. }
+            | Self::Filter { .. }
+            | Self::Clamp { .. }
+            | Self::Reroll(_)
+            | Self::Joint(Joint::RerollLowest { .. }) => false,
+        }
+    }
+
+    /// A number above which it treats all members alike, leaving aside their order and the dice's
+    /// own faces. `.keep.at_least(9)` cannot tell a 40 from a 46.
+    pub fn highest_target(&self) -> Option<Number> {
+        let test = match self {
+            Self::Filter { test, .. } => Some(test),
+            Self::Explode { again, .. } | Self::Reroll(again) => again.test.as_ref(),
+            Self::Joint(Joint::RerollLowest { test, .. }) => test.as_ref(),
+            Self::Rank { .. } | Self::Clamp { .. } => None,
+        };
+        test.map_or(Some(Number::ZERO), Criterion::highest_target)
+    }
+
+    /// What a filter or a clamp leaves of a value. The other steps need more than the value, and
+    /// leave it as it is.
+    #[inline]
+    pub fn alter(&self, value: Value) -> Result<Option<Value>> {
+        Ok(match self {
+            Self::Filter { choice, test } => {
+                (test.matches(&value)? == (*choice == Choice::Keep)).then_some(value)
+            }
+            Self::Clamp { end, bound } => {
+                Some(end.opposite().pick(Number::try_from(&value)?, *bound).into())
+            }
+            Self::Rank { .. } | Self::Explode { .. } | Self::Reroll(_) | Self::Joint(_) => {
+                Some(value)
+            }
+        })
+    }
+}
+
+/// The error for an explosion or reroll whose test every face meets.
+#[cold]
+pub fn endless() -> Error {
+    Error::new(ErrorKind::Endless, "every face matches, so the die would be rolled for ever")
+        .with_hint("narrow the test, or cap it with `.limit(n)`")
+}

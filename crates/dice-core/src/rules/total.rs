@@ -1,0 +1,32 @@
+//! Adding up the members of a pool, and counting the symbols in a total.
+
+use super::Sign;
+use crate::number::overflow;
+use crate::{Number, Result, Text, Value};
+
+/// How many of the named symbols a value holds. A text counts as one symbol of that name.
+pub fn symbols(value: &Value, names: &[Text]) -> Result<Number> {
+    let add = |total: Number, count: Result<Number>| total.checked_add(count?);
+    match value {
+        Value::Number(_) => Ok(Number::ZERO),
+        Value::Text(text) => Ok(i64::from(names.contains(text)).into()),
+        Value::Symbols(held) => (held.iter())
+            .filter(|(name, _)| names.iter().any(|wanted| **wanted == **name))
+            .map(|(_, count)| i64::try_from(count).map(Number::from).map_err(|_| overflow()))
+            .try_fold(Number::ZERO, add),
+        Value::Tuple(parts) => {
+            parts.iter().map(|part| symbols(part, names)).try_fold(Number::ZERO, add)
+        }
+    }
+}
+
+/// The total of a pool: the sum of its members, unless they are to be `listed` or hold a text or
+/// a tuple. Then it is the one member, or a tuple of the several.
+pub fn total(members: &[Value], listed: bool) -> Result<Value> {
+    let adds = |member: &Value| matches!(member, Value::Number(_) | Value::Symbols(_));
+    match members {
+        [only] => Ok(only.clone()),
+        [_, ..] if listed || !members.iter().all(adds) => Ok(Value::Tuple(members.into())),
+        _ => members.iter().try_fold(0.into(), |sum, next| Sign::Plus.apply_to_values(&sum, next)),
+    }
+}
