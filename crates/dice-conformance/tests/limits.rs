@@ -99,7 +99,7 @@ fn a_built_expression_of_any_depth_is_safe() {
 }
 
 #[test]
-fn odds_deeper_than_the_planner_recurses_are_exact() {
+fn odds_a_thousand_operations_deep_are_exact() {
     on_small_stack(|| {
         let nested = |first: Expr| (0..1000).fold(first, |inner, _| Expr::from(1) - inner);
         let deep = Expr::from(ready::d4()).let_in("a", |a| Ok(nested(a.clone() * ready::d2()) + a));
@@ -115,6 +115,24 @@ fn a_part_that_is_shared_is_resolved_once() {
     let doubled = (0..60).fold(Expr::from(ready::d2()), |half, _| half.clone().abs() + half.abs());
     assert_eq!(doubled.bounds().max(), Some((1_i64 << 61).into()));
     assert_eq!(Roller::seeded(1).total(&doubled).unwrap_err().limit(), Some(Limit::Draws));
+}
+
+#[test]
+fn a_part_that_is_shared_under_ever_more_names_is_refused() {
+    let name = |at: usize| format!("x{at}");
+    let mut uses = Vec::new();
+    for at in 0..40 {
+        let keep = |own: Expr| {
+            uses.push(own);
+            Ok(0.into())
+        };
+        Expr::from(0).let_in(name(at), keep).unwrap();
+    }
+    let roll = (0..40).fold(uses.into_iter().sum(), |inner: Expr, at| {
+        let [one, two] = [1, 2].map(|n| Expr::from(n).let_in(name(at), |_| Ok(inner.clone())));
+        Expr::from(ready::coin()).then_else(one.unwrap(), two.unwrap())
+    });
+    assert_eq!(Roller::seeded(1).total(&roll).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]

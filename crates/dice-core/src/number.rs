@@ -328,19 +328,6 @@ macro_rules! from_integers {
                 Self::whole(whole.into())
             }
         }
-
-        impl From<$integer> for crate::Value {
-            #[inline]
-            fn from(whole: $integer) -> Self {
-                Self::Number(whole.into())
-            }
-        }
-
-        impl From<$integer> for crate::Expr {
-            fn from(whole: $integer) -> Self {
-                Number::from(whole).into()
-            }
-        }
     )*};
 }
 

@@ -289,3 +289,16 @@ impl PartialEq<&str> for Value {
         self.as_text() == Some(other)
     }
 }
+
+macro_rules! from_integers {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Value {
+            #[inline]
+            fn from(whole: $integer) -> Self {
+                Self::Number(whole.into())
+            }
+        }
+    )*};
+}
+
+from_integers!(i8, i16, i32, i64, u8, u16, u32);

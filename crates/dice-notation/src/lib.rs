@@ -31,6 +31,7 @@ mod grammar;
 mod lex;
 mod lower;
 mod options;
+mod read;
 mod source;
 #[cfg(feature = "serde")]
 pub mod stored;

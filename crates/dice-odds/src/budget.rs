@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use dice_core::{Error, ErrorKind, Limit, Result};
 
+use crate::options::HIGHEST_LIMIT;
 use crate::{Options, Progress};
 
 /// The work of finding a value in a map.
@@ -155,7 +156,7 @@ pub(crate) fn size(count: impl TryInto<usize>) -> usize {
 }
 
 /// More than any limit can be set to, yet small enough that 63 such costs add up in a `u64`.
-pub(crate) const TOO_MUCH: u64 = 1 << 58;
+pub(crate) const TOO_MUCH: u64 = 2 * HIGHEST_LIMIT;
 
 #[cold]
 fn exceeded(limit: Limit, most: u64, of: &str) -> Error {

@@ -31,6 +31,7 @@ mod exact;
 mod options;
 mod plan;
 mod pool;
+mod solve;
 mod weights;
 
 use dice_core::{Number, Result, Rollable};

@@ -1,17 +1,12 @@
-//! The limits of a call, and the calls themselves.
+//! The limits of a call.
 
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use dice_core::internals::{Subject, resolve};
-use dice_core::{Error, ErrorKind, Number, Result, Rollable};
-
-use crate::budget::{Budget, TOO_MUCH};
-use crate::plan::{Ceilings, Planner};
-use crate::pool::Engine;
-use crate::{Chance, Distribution};
+/// The most that a limit can be set to, which leaves room to add costs without overflow.
+pub(crate) const HIGHEST_LIMIT: u64 = 1 << 57;
 
 /// What exact odds may cost, and how much of a roll without a top may be left unresolved.
 ///
@@ -30,7 +25,7 @@ pub struct Options {
     work: u64,
     memory: u64,
     tolerance: f64,
-    shortcuts: bool,
+    pub(crate) shortcuts: bool,
     watcher: Option<Arc<Watcher>>,
     /// The work done so far by the calls that share one limit, such as those for a table's cells.
     shared_work: Option<Arc<AtomicU64>>,
@@ -75,13 +70,13 @@ impl Options {
     /// Sets the most work of one call. A unit is about a nanosecond, and the default is 10¹⁰.
     #[must_use]
     pub fn with_work(self, units: u64) -> Self {
-        Self { work: units.min(TOO_MUCH / 2), ..self }
+        Self { work: units.min(HIGHEST_LIMIT), ..self }
     }
 
     /// Sets the most memory that one call holds, in bytes. The default is 1 GiB.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { memory: bytes.min(TOO_MUCH / 2), ..self }
+        Self { memory: bytes.min(HIGHEST_LIMIT), ..self }
     }
 
     /// Sets the most weight that may be unresolved, from 10⁻³⁰⁰ to 0.01. The default is 10⁻¹².
@@ -91,7 +86,7 @@ impl Options {
     }
 
     /// Sets a closure that is called every few milliseconds of work, and that cancels the call by
-    /// giving `Break`. The error is then [`ErrorKind::Cancelled`].
+    /// giving `Break`. The error is then [`ErrorKind::Cancelled`](dice_core::ErrorKind::Cancelled).
     #[must_use]
     pub fn with_watcher(
         self,
@@ -131,42 +126,6 @@ impl Options {
         self.tolerance
     }
 
-    /// The odds of every result of a roll.
-    ///
-    /// # Errors
-    /// As for [`odds`](crate::odds), or if the tolerance is out of range or the watcher cancels.
-    #[inline]
-    pub fn odds(&self, roll: &(impl Rollable + ?Sized)) -> Result<Distribution> {
-        self.solve(&roll.subject(), None)
-    }
-
-    /// The chance of a number or more. Where further explosions can only raise the result it is
-    /// exact, although the roll has no top.
-    ///
-    /// # Errors
-    /// As for [`Options::odds`], or if a result is not a number.
-    pub fn at_least(
-        &self,
-        roll: &(impl Rollable + ?Sized),
-        least: impl Into<Number>,
-    ) -> Result<Chance> {
-        let least = least.into();
-        self.solve(&roll.subject(), Some(least))?.at_least(least)
-    }
-
-    /// The chance of a number or less. It is exact where [`Options::at_least`] is.
-    ///
-    /// # Errors
-    /// As for [`Options::at_least`].
-    pub fn at_most(
-        &self,
-        roll: &(impl Rollable + ?Sized),
-        most: impl Into<Number>,
-    ) -> Result<Chance> {
-        let most = most.into();
-        self.solve(&roll.subject(), most.checked_add(Number::ONE).ok())?.at_most(most)
-    }
-
     #[inline]
     pub(crate) fn shared_work(&self) -> Option<&AtomicU64> {
         self.shared_work.as_deref()
@@ -174,30 +133,6 @@ impl Options {
 
     pub(crate) fn watch(&self, progress: Progress) -> ControlFlow<()> {
         self.watcher.as_ref().map_or(ControlFlow::Continue(()), |watcher| watcher(progress))
-    }
-
-    /// Results from `ceiling` up may be given as one another.
-    fn solve(&self, subject: &Subject, ceiling: Option<Number>) -> Result<Distribution> {
-        if !(1e-300..=0.01).contains(&self.tolerance) {
-            let message =
-                format!("the tolerance must be from 1e-300 to 0.01, not {}", self.tolerance);
-            return Err(Error::new(ErrorKind::Invalid, message));
-        }
-        let (program, budget) = (resolve(subject.expr())?, Budget::new(self));
-        let ceilings = Ceilings::find(&budget, program, ceiling)
-            .map_err(|error| error.or_at(program.about(program.root()).span))?;
-        let mut leeway = self.tolerance / 4.0;
-        loop {
-            let odds =
-                Planner::new(Engine::new(&budget, leeway, self.shortcuts), program, &ceilings)
-                    .subject(subject)?;
-            let odds = Distribution::new(odds.compact(&budget)?);
-            // Many pools may each leave a little, and together too much.
-            match odds.unresolved_chance() / self.tolerance {
-                ..0.999 => return Ok(odds),
-                excess => leeway /= 4.0 * excess,
-            }
-        }
     }
 }
 

@@ -105,6 +105,18 @@ impl From<Number> for Expr {
     }
 }
 
+macro_rules! from_integers {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Expr {
+            fn from(whole: $integer) -> Self {
+                Number::from(whole).into()
+            }
+        }
+    )*};
+}
+
+from_integers!(i8, i16, i32, i64, u8, u16, u32);
+
 impl From<&Expr> for Expr {
     fn from(expr: &Expr) -> Self {
         expr.clone()

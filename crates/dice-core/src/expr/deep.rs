@@ -21,7 +21,9 @@ impl Expr {
         while let Some(expr) = pending.pop() {
             let is_new = !expr.is_shared() || seen.insert(expr.address());
             if is_new && enter(expr) {
-                pending.extend(expr.node().children().into_iter().rev());
+                let first = pending.len();
+                expr.node().for_each(&mut |child| pending.push(child));
+                pending[first..].reverse();
             }
         }
     }

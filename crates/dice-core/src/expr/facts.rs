@@ -176,7 +176,29 @@ fn is_endless(node: &Node) -> bool {
     match node {
         Node::Dice { faces: Faces::Of(die), .. } => matches!(die.kind, Kind::Exploding(_)),
         Node::Modified { modifiers, .. } => modifiers.iter().any(Modifier::is_endless),
-        _ => false,
+        Node::Dice { faces: Faces::Sides(_), .. }
+        | Node::Number(_)
+        | Node::Text(_)
+        | Node::Variable { .. }
+        | Node::Local(_)
+        | Node::Members(_)
+        | Node::Repeat { .. }
+        | Node::Ask { .. }
+        | Node::Wins(..)
+        | Node::Sum(_)
+        | Node::Product(_)
+        | Node::Unary(..)
+        | Node::Power(..)
+        | Node::Round { .. }
+        | Node::Extreme(..)
+        | Node::Compare(..)
+        | Node::Logic(..)
+        | Node::Let { .. }
+        | Node::If { .. }
+        | Node::Case { .. }
+        | Node::Tuple(_)
+        | Node::Symbols { .. }
+        | Node::Label(..) => false,
     }
 }
 

@@ -22,7 +22,7 @@ use node::{Faces, Node};
 use crate::program::Program;
 use crate::{Die, Error, ErrorKind, Result, Span, Text};
 
-/// The tallest expression that is rolled. The odds and the traces recurse this deep.
+/// The tallest expression that is rolled. The odds and the working of a trace recurse this deep.
 pub const MAX_HEIGHT: u32 = 1024;
 
 /// A roll, described and not yet rolled.

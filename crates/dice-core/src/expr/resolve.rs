@@ -3,7 +3,7 @@
 //!
 //! It keeps its own stack, so an expression of any depth can be resolved.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::facts::{Grade, is_constant};
 use super::node::{Arg, Node, Sign};
@@ -12,32 +12,42 @@ use crate::program::{
 };
 use crate::{Expr, Text};
 
-/// How many times shared parts may be resolved in all. A part is resolved once for each meaning
-/// that its names have, which only an expression built in Rust can make many.
-const MAX_SHARED: usize = 1 << 22;
+/// How many nodes may be made for parts that were resolved before. A shared part is resolved once
+/// for each meaning that its names have, which only an expression built in Rust can make many.
+const MAX_REPEATED: usize = 1 << 18;
+
+/// Until a program has this many nodes, resolving a shared part again is quicker than looking for it.
+const SMALL: usize = 256;
 
 /// What a node's parent wants of it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Value,
     Pool,
 }
 
+#[derive(Clone, Copy)]
 enum Job<'e> {
     /// Plans the jobs for a node's operands, and then for the node.
     Enter(&'e Expr, Role),
     /// Gives a name to the node that was last finished.
     Declare { name: &'e Text, draws: bool },
-    /// Makes a node of the operands that are finished from this place on.
-    Leave(&'e Expr, Role, usize),
+    /// Makes a node of the operands that have been finished since it was entered.
+    Leave(&'e Expr, Role, Start),
     /// Turns the node that was last finished into one that has this role.
     Convert(Role),
+}
+
+/// How many nodes were waiting for a parent, and how many had been made, when one was entered.
+#[derive(Clone, Copy)]
+struct Start {
+    finished: usize,
+    made: usize,
 }
 
 /// A part that is shared, in one role and with one meaning for each of its names.
 type Sharing = (usize, Role, Vec<Option<Slot>>);
 
-#[derive(Default)]
 struct Resolver<'e> {
     program: Program,
     jobs: Vec<Job<'e>>,
@@ -45,7 +55,9 @@ struct Resolver<'e> {
     finished: Vec<Id>,
     /// The names in force, innermost last.
     scope: Vec<(&'e Text, Slot)>,
-    shared: HashMap<Sharing, Id>,
+    shared: BTreeMap<Sharing, Id>,
+    addresses: BTreeSet<usize>,
+    repeated: usize,
 }
 
 /// Hands out a node's finished operands, in order.
@@ -56,20 +68,29 @@ struct Operands<'a> {
 
 /// `None` if it is too large. A variable or a name that has no value becomes an unknown number.
 pub(super) fn resolve(expr: &Expr) -> Option<Program> {
-    let mut resolver = Resolver::default();
-    resolver.enter(expr, Role::Value);
-    resolver.run()
+    Resolver::new(&[Job::Enter(expr, Role::Value)]).run()
 }
 
 /// The program of a pool's total, with the pool. The total of `(2d6+d8)` would otherwise be a sum.
 pub(crate) fn resolve_pool(expr: &Expr) -> Option<(Program, PoolId)> {
-    let jobs = vec![Job::Convert(Role::Value), Job::Enter(expr, Role::Pool)];
-    let program = Resolver { jobs, ..Resolver::default() }.run()?;
+    let program =
+        Resolver::new(&[Job::Convert(Role::Value), Job::Enter(expr, Role::Pool)]).run()?;
     let pool = program.as_pool(program.operands(program.root())[0])?;
     Some((program, pool))
 }
 
 impl<'e> Resolver<'e> {
+    /// The last job is done first.
+    fn new(first_jobs: &[Job<'e>]) -> Self {
+        // Enough for nearly every roll that is made at a table.
+        const ROOM: usize = 12;
+        let mut jobs = Vec::with_capacity(ROOM);
+        jobs.extend_from_slice(first_jobs);
+        let (program, finished) = (Program::with_capacity(ROOM), Vec::with_capacity(ROOM));
+        let (scope, shared, addresses, repeated) = Default::default();
+        Self { program, jobs, finished, scope, shared, addresses, repeated }
+    }
+
     fn run(mut self) -> Option<Program> {
         while let Some(job) = self.jobs.pop() {
             match job {
@@ -78,10 +99,10 @@ impl<'e> Resolver<'e> {
                     let slot = self.program.declare(name.clone(), *self.finished.last()?, draws);
                     self.scope.push((name, slot));
                 }
-                Job::Leave(expr, role, first) => self.leave(expr, role, first),
+                Job::Leave(expr, role, start) => self.leave(expr, role, start),
                 Job::Convert(role) => self.convert(role),
             }
-            if self.shared.len() > MAX_SHARED {
+            if self.repeated > MAX_REPEATED {
                 return None;
             }
         }
@@ -97,7 +118,8 @@ impl<'e> Resolver<'e> {
         if let Some(&known) = self.sharing(expr, role).and_then(|key| self.shared.get(&key)) {
             return self.finished.push(known);
         }
-        self.jobs.push(Job::Leave(expr, role, self.finished.len()));
+        let start = Start { finished: self.finished.len(), made: self.program.ids().len() };
+        self.jobs.push(Job::Leave(expr, role, start));
         let first = self.jobs.len();
         self.plan_operands(expr, role);
         self.jobs[first..].reverse();
@@ -110,10 +132,12 @@ impl<'e> Resolver<'e> {
                 Some(Role::Pool)
             }
             Node::Sum(_) | Node::Label(..) => None,
-            Node::Local(name) => match self.slot_of(name).map(|slot| self.program[slot].bound) {
-                Some(Bound::Pool(_)) => Some(Role::Pool),
-                Some(Bound::Total(_)) | None => Some(Role::Value),
-            },
+            Node::Local(name) => {
+                match slot_of(&self.scope, name).map(|slot| self.program[slot].bound) {
+                    Some(Bound::Pool(_)) => Some(Role::Pool),
+                    Some(Bound::Total(_)) | None => Some(Role::Value),
+                }
+            }
             Node::Number(_)
             | Node::Text(_)
             | Node::Variable { .. }
@@ -159,14 +183,10 @@ impl<'e> Resolver<'e> {
         }
     }
 
-    fn leave(&mut self, expr: &'e Expr, role: Role, first: usize) {
-        let slot = match expr.node() {
-            Node::Let { .. } => self.scope.pop().map(|(_, slot)| slot),
-            Node::Local(name) => self.slot_of(name),
-            _ => None,
-        };
-        let ids = &self.finished[first..];
-        let op = Operands { program: &self.program, ids: ids.iter() }.op(expr.node(), role, slot);
+    fn leave(&mut self, expr: &'e Expr, role: Role, start: Start) {
+        let ids = &self.finished[start.finished..];
+        let operands = Operands { program: &self.program, ids: ids.iter() };
+        let op = operands.op(expr.node(), role, &mut self.scope);
         let facts = expr.facts();
         let about = About {
             span: expr.span(),
@@ -178,9 +198,12 @@ impl<'e> Resolver<'e> {
             name: None,
         };
         let id = self.program.push(op, about, ids);
-        self.finished.truncate(first);
+        self.finished.truncate(start.finished);
         self.finished.push(id);
         if let Some(key) = self.sharing(expr, role) {
+            if !self.addresses.insert(expr.address()) {
+                self.repeated += self.program.ids().len() - start.made;
+            }
             self.shared.insert(key, id);
         }
     }
@@ -204,15 +227,17 @@ impl<'e> Resolver<'e> {
         *inner = self.program.push(op, about, &ids);
     }
 
-    fn slot_of(&self, name: &Text) -> Option<Slot> {
-        self.scope.iter().rfind(|(own, _)| *own == name).map(|(_, slot)| *slot)
-    }
-
     /// Doubling a roll sixty times in Rust makes sixty nodes, and must not make 2⁶⁰ here.
     fn sharing(&self, expr: &Expr, role: Role) -> Option<Sharing> {
-        let slots = || expr.facts().free().iter().map(|(name, _)| self.slot_of(name)).collect();
-        (expr.is_shared() && expr.facts().height > 1).then(|| (expr.address(), role, slots()))
+        let slots =
+            || expr.facts().free().iter().map(|(name, _)| slot_of(&self.scope, name)).collect();
+        (self.program.ids().len() > SMALL && expr.is_shared())
+            .then(|| (expr.address(), role, slots()))
     }
+}
+
+fn slot_of(scope: &[(&Text, Slot)], name: &Text) -> Option<Slot> {
+    scope.iter().rfind(|(own, _)| *own == name).map(|(_, slot)| *slot)
 }
 
 impl Operands<'_> {
@@ -241,14 +266,14 @@ impl Operands<'_> {
         }
     }
 
-    /// `slot` is that of the name which a `let` gives, or which a local uses.
-    fn op(mut self, node: &Node, role: Role, slot: Option<Slot>) -> Op {
+    /// A node that gave a name takes it out of the scope again.
+    fn op(mut self, node: &Node, role: Role, scope: &mut Vec<(&Text, Slot)>) -> Op {
         let (value, pool) = (Op::Value, Op::Pool);
         match node {
             Node::Number(number) => value(ValueOp::Constant((*number).into())),
             Node::Text(text) => value(ValueOp::Constant(text.clone().into())),
             Node::Variable { value: number, .. } => value(ValueOp::Variable(*number)),
-            Node::Local(_) => match (slot, role) {
+            Node::Local(name) => match (slot_of(scope, name), role) {
                 (Some(slot), Role::Pool) => pool(PoolOp::Local(slot)),
                 (Some(slot), Role::Value) => value(ValueOp::Local(slot)),
                 (None, _) => value(ValueOp::Variable(None)),
@@ -289,7 +314,8 @@ impl Operands<'_> {
             Node::Logic(logic, _) => value(ValueOp::Logic(*logic, self.values())),
             Node::Let { .. } => {
                 self.ids.next();
-                value(ValueOp::Let { slot: slot.expect("it was declared"), body: self.value() })
+                let (_, slot) = scope.pop().expect("its name was declared");
+                value(ValueOp::Let { slot, body: self.value() })
             }
             Node::If { .. } => value(ValueOp::If {
                 condition: self.value(),

@@ -1,6 +1,6 @@
 //! `{variables}`: listing them, and supplying their values.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::node::Node;
 use crate::{Error, ErrorKind, Expr, Number, Text};
@@ -37,7 +37,7 @@ impl Expr {
         });
         // Children come before their parents.
         open.sort_by_key(|expr| expr.facts().height);
-        let mut bound = HashMap::<usize, Expr>::with_capacity(open.len());
+        let mut bound = BTreeMap::<usize, Expr>::new();
         for expr in open {
             let node = match expr.node() {
                 Node::Variable { name, .. } => {

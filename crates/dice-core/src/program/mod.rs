@@ -17,7 +17,7 @@ use crate::yields::Yields;
 
 /// The nodes of one roll. A node comes after its operands, and a use of a name after what the name
 /// is bound to, so one pass forward or backward meets them in a useful order.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Program {
     nodes: Vec<Entry>,
     operands: Vec<Id>,
@@ -99,6 +99,11 @@ impl Program {
     #[inline]
     pub fn slots(&self) -> usize {
         self.names.len()
+    }
+
+    pub(crate) fn with_capacity(nodes: usize) -> Self {
+        let operands = Vec::with_capacity(nodes);
+        Self { nodes: Vec::with_capacity(nodes), operands, names: Vec::new() }
     }
 
     /// Adds a node whose operands are there already. Its free names, and the name that it is, are

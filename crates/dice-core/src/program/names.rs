@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::{About, Id, Op, PoolId, PoolOp, Program, ValueId, ValueOp};
 use crate::Text;
+use crate::rules::Modifier;
 use crate::yields::Yields;
 
-/// One `let` name. Of two that are in force together, the inner has the higher slot.
+/// One `let` name. Of two that a node uses, the inner has the higher slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slot(u32);
 
@@ -38,6 +39,8 @@ pub struct Uses {
     pub is_mixed: bool,
     /// Whether its dice are rolled again, so that it matters which die each member came from.
     pub draws: bool,
+    /// Whether the order in which its members were rolled may matter to a modifier.
+    pub needs_order: bool,
 }
 
 impl Slot {
@@ -128,7 +131,7 @@ impl Program {
                 let others = about.free.as_slice().iter().filter(|&&other| other != slot);
                 about.free = others.copied().collect();
             }
-            // These are still the name, so it is whoever takes them that uses it.
+            // `p.keep_highest(2)[best]` is not yet a use of `p`: that is the node around it.
             Op::Value(ValueOp::Total(_) | ValueOp::Label(..))
             | Op::Pool(PoolOp::Label(..) | PoolOp::Modified { .. }) => {
                 about.name = first.and_then(|first| first.name);
@@ -141,8 +144,26 @@ impl Program {
                 }
                 operands.next();
             }
-            // Any other node takes the whole of each operand, which is what the loop below notes.
-            Op::Value(_) | Op::Pool(_) => {}
+            // These take the whole of each operand, which is what the loop below notes.
+            Op::Value(
+                ValueOp::Constant(_)
+                | ValueOp::Variable(_)
+                | ValueOp::Wins(..)
+                | ValueOp::Sum(_)
+                | ValueOp::Product(_)
+                | ValueOp::Unary(..)
+                | ValueOp::Power(..)
+                | ValueOp::Round { .. }
+                | ValueOp::Extreme(..)
+                | ValueOp::Compare(..)
+                | ValueOp::Logic(..)
+                | ValueOp::If { .. }
+                | ValueOp::Case { .. }
+                | ValueOp::Tuple(_),
+            )
+            | Op::Pool(
+                PoolOp::Dice { .. } | PoolOp::Members(_) | PoolOp::Repeat { .. } | PoolOp::Join(_),
+            ) => {}
         }
         for &operand in operands {
             let Some(slot) = self.about(operand).name else { continue };
@@ -150,6 +171,19 @@ impl Program {
                 Some(reader) => self.names[slot.index()].uses.readers.push(reader),
                 None => self.names[slot.index()].uses.is_mixed = true,
             }
+        }
+        let ordered = match op {
+            Op::Pool(PoolOp::Modified { pool, modifiers }) => {
+                modifiers.iter().any(Modifier::needs_order).then_some(Id::from(*pool))
+            }
+            &Op::Value(ValueOp::Let { slot, .. }) => {
+                self[slot].uses.needs_order.then_some(self[slot].bound.into())
+            }
+            Op::Value(_) | Op::Pool(_) => None,
+        };
+        for slot in ordered.map(|pool| self.about(pool).free.clone()).unwrap_or_default().as_slice()
+        {
+            self.names[slot.index()].uses.needs_order = true;
         }
         // An expression cannot know what a name holds, but its program can.
         if let (Op::Pool(_), Some(slot)) = (op, about.name)

@@ -21,10 +21,11 @@ pub(super) struct Machine<'a, S, R> {
 }
 
 /// What a task needs next.
+#[derive(Clone, Copy)]
 pub(super) enum Next {
     Roll(Id, Want),
-    /// It is done, and this is its value.
-    Give(Value),
+    /// It is done, and its value is on top of that stack.
+    Give,
     /// It is done, and its members are on their stack.
     Keep,
 }
@@ -49,11 +50,6 @@ impl Next {
     pub(super) fn members(id: PoolId) -> Self {
         Self::Roll(id.into(), Want::Members)
     }
-
-    #[inline]
-    pub(super) fn give(value: impl Into<Value>) -> Self {
-        Self::Give(value.into())
-    }
 }
 
 impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
@@ -71,25 +67,38 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
 
     pub(super) fn run(&mut self) -> Result<Value> {
         let mut task = self.begin(self.program.root().into(), Want::Value);
+        // The innermost waiting task is kept off the stack, so `2d6+3` never needs one.
+        let mut parent = None;
         loop {
-            let value = match self.advance(&mut task) {
+            let ended = match self.advance(&mut task) {
                 Ok(Next::Roll(operand, want)) => {
                     task.done += 1;
-                    let operand = self.begin(operand, want);
-                    self.scratch.tasks.push(std::mem::replace(&mut task, operand));
+                    if let Some(outer) = parent.replace(task) {
+                        self.scratch.tasks.push(outer);
+                    }
+                    task = self.begin(operand, want);
                     continue;
                 }
-                Ok(Next::Give(value)) => self.accept(&task, value).map(Some),
-                Ok(Next::Keep) => Ok(None),
+                Ok(Next::Give) => self.accept(&task),
+                Ok(Next::Keep) => Ok(()),
                 Err(error) => Err(error),
             };
-            let value = value.map_err(|error| self.place(error, &task))?;
-            let Some(parent) = self.scratch.tasks.pop() else {
-                return Ok(value.expect("the root gives a value"));
-            };
-            self.scratch.values.extend(value);
-            task = parent;
+            if let Err(error) = ended {
+                self.scratch.tasks.extend(parent.into_iter().chain([task]));
+                return Err(self.place(error));
+            }
+            match parent.take().or_else(|| self.scratch.tasks.pop()) {
+                Some(waiting) => task = waiting,
+                None => return Ok(self.scratch.pop()),
+            }
         }
+    }
+
+    /// Ends a task with this value.
+    #[inline(always)]
+    pub(super) fn give(&mut self, value: impl Into<Value>) -> Next {
+        self.scratch.values.push(value.into());
+        Next::Give
     }
 
     #[inline]
@@ -98,7 +107,7 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
         Task { node, want, done: 0, place: 0, step, mark: self.scratch.mark() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, task: &mut Task) -> Result<Next> {
         if task.done == 0 {
             self.budget.steps(1)?;
@@ -109,24 +118,23 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
         }
     }
 
-    /// Ends a task with a value, if that is of the kind wanted.
-    #[inline]
-    fn accept(&mut self, task: &Task, value: Value) -> Result<Value> {
-        self.scratch.release(task.mark);
+    /// Leaves nothing of a task but its value, and checks that it is of the kind wanted.
+    #[inline(always)]
+    fn accept(&mut self, task: &Task) -> Result<()> {
+        let value = self.scratch.release_under_value(task.mark);
         self.record.close(task.step, || Some(value.clone()));
         match task.want {
-            _ if value.as_number().is_some() => {}
-            Want::Number => _ = Number::try_from(&value)?,
-            Want::Weighed => self.budget.steps(value.bulk())?,
-            Want::Value | Want::Members => {}
+            _ if value.as_number().is_some() => Ok(()),
+            Want::Number => Number::try_from(value).map(drop),
+            Want::Weighed => self.budget.steps(value.bulk()),
+            Want::Value | Want::Members => Ok(()),
         }
-        Ok(value)
     }
 
     /// Places an error at the innermost node that came from text.
     #[cold]
-    fn place(&self, error: Error, task: &Task) -> Error {
-        let mut tasks = self.scratch.tasks.iter().chain([task]).rev();
+    fn place(&self, error: Error) -> Error {
+        let mut tasks = self.scratch.tasks.iter().rev();
         error.or_at(tasks.find_map(|task| self.program.about(task.node).span))
     }
 

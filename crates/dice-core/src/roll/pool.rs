@@ -35,14 +35,14 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             && self.program.about(task.node).yields == Yields::NUMBER
             && let Some(sum) = self.scratch.whole_sum(members.clone())
         {
-            return Ok(Next::give(sum));
+            return Ok(self.give(sum));
         }
         // A trace shows the total of every pool, and must not cost more steps than the roll did.
         self.budget.steps(self.scratch.cost_of_total(members.clone()))?;
         match task.want {
             Want::Members => Ok(self.keep_members(task)),
             Want::Value | Want::Number | Want::Weighed => {
-                self.scratch.total(members).map(Next::Give)
+                self.scratch.total(members).map(|total| self.give(total))
             }
         }
     }
@@ -79,7 +79,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             _ => self.budget.afford_draws(count)?,
         }
         if task.want != Want::Members && die.is_numeric() {
-            return self.sum_of_dice(count, die).map(Next::give);
+            return self.sum_of_dice(count, die).map(|sum| self.give(sum));
         }
         self.gather_dice(count, die)?;
         match (task.want, &die.kind) {
@@ -200,7 +200,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         let members = self.scratch.pools[slot.index()].clone();
         if task.want != Want::Members {
             self.budget.steps(self.scratch.cost_of_total(members.clone()))?;
-            return self.scratch.total(members).map(Next::Give);
+            return self.scratch.total(members).map(|total| self.give(total));
         }
         self.budget.steps(members.len() as u64 * cost::MEMBER)?;
         self.scratch.members.extend_from_within(members);

@@ -37,7 +37,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         let Scratch { members, memory, .. } = self.scratch;
         query
             .answer(&mut members[task.mark.members..], |member| &member.value, memory)
-            .map(Next::Give)
+            .map(|answer| self.give(answer))
     }
 
     pub(super) fn wins(&mut self, ours: PoolId, theirs: PoolId, task: &mut Task) -> Result<Next> {
@@ -54,7 +54,8 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         let (ours, theirs) = self.scratch.numbers.split_at_mut(task.place);
         ours.sort_unstable();
         theirs.sort_unstable();
-        Ok(Next::give(rules::wins(ours, theirs)))
+        let wins = rules::wins(ours, theirs);
+        Ok(self.give(wins))
     }
 
     fn mark_matching(&mut self, task: &Task, test: &Criterion, mark: Marks) -> Result<()> {

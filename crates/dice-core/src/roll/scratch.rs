@@ -61,7 +61,7 @@ pub(super) struct Member {
 }
 
 /// The heights of the stacks when a task began. All above them is its own.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
     pub values: usize,
     pub members: usize,
@@ -72,8 +72,12 @@ impl Scratch {
     /// Makes room for a program's names, and clears what a roll that failed has left behind.
     #[inline]
     pub(super) fn prepare(&mut self, slots: usize) {
-        self.tasks.clear();
-        self.release(Mark::default());
+        if !self.tasks.is_empty() {
+            self.tasks.clear();
+            self.values.clear();
+            self.members.clear();
+            self.dice.clear();
+        }
         if self.totals.len() < slots {
             self.totals.resize(slots, 0.into());
             self.pools.resize(slots, 0..0);
@@ -85,11 +89,17 @@ impl Scratch {
         Mark { values: self.values.len(), members: self.members.len(), dice: self.dice.len() }
     }
 
-    #[inline]
-    pub(super) fn release(&mut self, mark: Mark) {
-        self.values.truncate(mark.values);
-        self.members.truncate(mark.members);
-        self.dice.truncate(mark.dice);
+    /// Goes back to a mark, but for the value on top, which it gives.
+    #[inline(always)]
+    pub(super) fn release_under_value(&mut self, mark: Mark) -> &Value {
+        if self.values.len() > mark.values + 1 {
+            self.values.drain(mark.values..self.values.len() - 1);
+        }
+        if self.members.len() > mark.members || self.dice.len() > mark.dice {
+            self.members.truncate(mark.members);
+            self.dice.truncate(mark.dice);
+        }
+        &self.values[mark.values]
     }
 
     /// The members that a task has gathered.

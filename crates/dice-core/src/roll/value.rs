@@ -13,9 +13,9 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
     #[inline]
     pub(super) fn advance_value(&mut self, op: &ValueOp, task: &mut Task) -> Result<Next> {
         Ok(match (op, task.done) {
-            (ValueOp::Constant(value), _) => Next::give(value),
-            (ValueOp::Variable(number), _) => Next::give(number.unwrap_or_default()),
-            (ValueOp::Local(slot), _) => Next::give(&self.scratch.totals[slot.index()]),
+            (ValueOp::Constant(value), _) => self.give(value),
+            (ValueOp::Variable(number), _) => self.give(number.unwrap_or_default()),
+            (ValueOp::Local(slot), _) => self.give(self.scratch.totals[slot.index()].clone()),
             // A pool and its total are one step, so the task goes on as the pool's.
             (&ValueOp::Total(pool), _) => {
                 task.node = pool.into();
@@ -37,7 +37,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             (ValueOp::Unary(operator, _), _) => {
                 let operand = self.scratch.pop_number()?;
                 self.budget.arithmetic(operand, operand)?;
-                Next::give(operator.apply(operand)?)
+                self.give(operator.apply(operand)?)
             }
 
             (&ValueOp::Power(operand, _), 0) | (&ValueOp::Power(_, operand), 1) => {
@@ -46,7 +46,8 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             (ValueOp::Power(..), _) => {
                 self.budget.steps(cost::FRACTION)?;
                 let exponent = self.scratch.pop_number()?;
-                Next::give(rules::power(self.scratch.pop_number()?, exponent)?)
+                let base = self.scratch.pop_number()?;
+                self.give(rules::power(base, exponent)?)
             }
 
             (&ValueOp::Round { value: operand, .. }, 0)
@@ -56,22 +57,23 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             (ValueOp::Round { mode, places, .. }, _) => {
                 self.budget.steps(cost::FRACTION)?;
                 let places = places.settle(&mut |_| Ok(self.scratch.pop()))?;
-                Next::give(rules::round(*mode, self.scratch.pop_number()?, places)?)
+                let value = self.scratch.pop_number()?;
+                self.give(rules::round(*mode, value, places)?)
             }
 
             (&ValueOp::Compare(_, side, _), 0) | (&ValueOp::Compare(_, _, side), 1) => {
                 Next::weighed(side)
             }
             (ValueOp::Compare(comparison, ..), _) => {
-                let right = self.scratch.pop();
-                Next::give(comparison.of_values(&self.scratch.pop(), &right)?)
+                let (right, left) = (self.scratch.pop(), self.scratch.pop());
+                self.give(comparison.of_values(&left, &right)?)
             }
 
             (&ValueOp::Symbols { of, .. }, 0) => Next::value(of),
             (ValueOp::Symbols { names, .. }, _) => {
                 let value = self.scratch.pop();
                 self.budget.steps(value.bulk().saturating_mul(names.len() as u64) / 8)?;
-                Next::give(rules::symbols(&value, names)?)
+                self.give(rules::symbols(&value, names)?)
             }
 
             (&ValueOp::If { condition, .. }, 0) => Next::number(condition),
@@ -79,36 +81,33 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
                 Next::value(if self.scratch.pop() == 0 { otherwise } else { then })
             }
             (&ValueOp::Label(inner, _), 0) => Next::value(inner),
-            (ValueOp::If { .. } | ValueOp::Label(..), _) => Next::Give(self.scratch.pop()),
+            (ValueOp::If { .. } | ValueOp::Label(..), _) => Next::Give,
         })
     }
 
     /// Each term is added as soon as it is rolled, so only the total so far waits on the stack.
     #[inline]
     fn sum(&mut self, terms: &[(Sign, ValueId)], task: &Task) -> Result<Next> {
-        let mut total = Value::from(0);
-        if let Some(&(sign, last)) = terms[..task.done].last() {
-            let (term, before) = (self.scratch.pop(), self.scratch.pop());
-            let added = match (before.as_number(), term.as_number()) {
-                (Some(before), Some(term)) => {
-                    self.budget.arithmetic(before, term)?;
-                    sign.apply(before, term).map(Value::from)
-                }
-                _ => {
-                    self.budget.steps(before.bulk() + term.bulk())?;
-                    sign.apply_to_values(&before, &term)
-                }
-            };
-            // Numbers that overflow are the fault of the whole sum, and a text is its own.
-            let is_numeric = || self.program.about(task.node).yields == Yields::NUMBER;
-            total = added.map_err(|error| match is_numeric() {
-                true => error,
-                false => error.or_at(self.program.about(last).span),
-            })?;
+        match (terms[..task.done].last(), &mut self.scratch.values[task.mark.values..]) {
+            (None, _) => self.scratch.values.push(0.into()),
+            (Some(&(sign, last)), [Value::Number(total), Value::Number(term)]) => {
+                self.budget.arithmetic(*total, *term)?;
+                // Numbers that overflow are the fault of the whole sum, and a text is its own.
+                let is_numeric = self.program.about(task.node).yields == Yields::NUMBER;
+                let place = || self.program.about(last).span.filter(|_| !is_numeric);
+                *total = sign.apply(*total, *term).map_err(|error| error.or_at(place()))?;
+                self.scratch.values.pop();
+            }
+            (Some(&(sign, last)), _) => {
+                let (term, total) = (self.scratch.pop(), self.scratch.pop());
+                self.budget.steps(total.bulk() + term.bulk())?;
+                let place = self.program.about(last).span;
+                let total =
+                    sign.apply_to_values(&total, &term).map_err(|error| error.or_at(place))?;
+                self.scratch.values.push(total);
+            }
         }
-        let Some(&(_, next)) = terms.get(task.done) else { return Ok(Next::Give(total)) };
-        self.scratch.values.push(total);
-        Ok(Next::value(next))
+        Ok(terms.get(task.done).map_or(Next::Give, |&(_, next)| Next::value(next)))
     }
 
     fn product(&mut self, factors: &[(Factor, ValueId)], task: &Task) -> Result<Next> {
@@ -127,9 +126,8 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
                 self.record.rounded();
             }
         }
-        let Some(&(_, next)) = factors.get(task.done) else { return Ok(Next::give(product)) };
         self.scratch.values.push(product.into());
-        Ok(Next::number(next))
+        Ok(factors.get(task.done).map_or(Next::Give, |&(_, next)| Next::number(next)))
     }
 
     fn extreme(&mut self, end: End, totals: &[ValueId], task: &Task) -> Next {
@@ -137,16 +135,16 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             let best = end.pick(self.scratch.pop(), self.scratch.pop());
             self.scratch.values.push(best);
         }
-        totals.get(task.done).map_or_else(|| Next::Give(self.scratch.pop()), |&id| Next::number(id))
+        totals.get(task.done).map_or(Next::Give, |&id| Next::number(id))
     }
 
     fn logic(&mut self, logic: Logic, operands: &[ValueId], task: &Task) -> Next {
         // One true operand settles an `or`, and one false operand an `and`.
         let settling = logic == Logic::Or;
         if task.done > 0 && (self.scratch.pop() != 0) == settling {
-            return Next::give(settling);
+            return self.give(settling);
         }
-        operands.get(task.done).map_or(Next::give(!settling), |&next| Next::number(next))
+        operands.get(task.done).map_or_else(|| self.give(!settling), |&next| Next::number(next))
     }
 
     fn tuple(&mut self, parts: &[ValueId], task: &Task) -> Result<Next> {
@@ -155,7 +153,10 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         }
         Ok(match parts.get(task.done) {
             Some(&next) => Next::value(next),
-            None => Next::Give(self.scratch.values.drain(task.mark.values..).collect()),
+            None => {
+                let tuple: Value = self.scratch.values.drain(task.mark.values..).collect();
+                self.give(tuple)
+            }
         })
     }
 
@@ -166,7 +167,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             (Bound::Pool(pool), 0) => return Next::members(pool),
             (Bound::Total(_), 1) => self.scratch.totals[slot.index()] = self.scratch.pop(),
             (Bound::Pool(_), 1) => self.scratch.pools[slot.index()] = self.scratch.members_of(task),
-            _ => return Next::Give(self.scratch.pop()),
+            _ => return Next::Give,
         }
         Next::value(body)
     }
@@ -181,7 +182,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         const CHOSEN: usize = usize::MAX;
         match (task.done, task.place) {
             (0, _) => return Ok(Next::value(subject)),
-            (_, CHOSEN) => return Ok(Next::Give(self.scratch.pop())),
+            (_, CHOSEN) => return Ok(Next::Give),
             _ => {}
         }
         // The subject stays on the stack, under the targets of each test in turn.

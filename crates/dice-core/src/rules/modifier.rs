@@ -174,6 +174,21 @@ impl<E> Modifier<E> {
         }
     }
 
+    /// Whether its result depends on the order in which unequal members were rolled.
+    pub fn needs_order(&self) -> bool {
+        match self {
+            Self::Rank { .. }
+            | Self::Filter { .. }
+            | Self::Explode { .. }
+            | Self::Reroll { .. }
+            | Self::RerollAlways { .. }
+            | Self::RerollLowest { .. }
+            | Self::Clamp { .. }
+            | Self::Critical { .. }
+            | Self::Sort { .. } => false,
+        }
+    }
+
     /// Whether all that it does is to drop members.
     #[inline]
     pub fn chooses(&self) -> bool {

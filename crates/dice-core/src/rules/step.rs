@@ -52,6 +52,18 @@ impl Step {
         }
     }
 
+    /// Whether its result depends on the order in which unequal members were rolled.
+    pub fn needs_order(&self) -> bool {
+        match self {
+            Self::Rank { .. }
+            | Self::Filter { .. }
+            | Self::Clamp { .. }
+            | Self::Explode { .. }
+            | Self::Reroll(_)
+            | Self::Joint(Joint::RerollLowest { .. }) => false,
+        }
+    }
+
     /// Whether the pool may be larger afterwards.
     pub fn adds_dice(&self) -> bool {
         match self {

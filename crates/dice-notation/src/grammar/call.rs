@@ -56,8 +56,8 @@ fn functions() -> impl Iterator<Item = (&'static str, Function)> {
 
 impl Function {
     /// A call with the right number of arguments.
-    fn example(self) -> &'static str {
-        match self {
+    fn example(self) -> String {
+        let example = match self {
             Self::Abs => "abs(d6-d6)",
             Self::Round(_) => "round(10/3)` or `round(10/3, 2)",
             Self::Exact => "exact(7/2)",
@@ -65,8 +65,16 @@ impl Function {
             Self::Nth => "nth(3d6, 2)",
             Self::Wins => "wins(3d6, 2d6)",
             Self::Repeat => "repeat(6, 4d6dl)",
-            _ => "matches(3d6+2d8)",
-        }
+            Self::Pattern(pattern) => return format!("{}(3d6+2d8)", pattern.name()),
+            Self::Extreme(_)
+            | Self::Count
+            | Self::Pool
+            | Self::Tuple
+            | Self::Symbols
+            | Self::ArbitraryDie
+            | Self::OddDie => "max(3d6)",
+        };
+        example.to_owned()
     }
 }
 

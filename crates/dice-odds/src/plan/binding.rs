@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use super::pools::Picks;
 use super::{Planner, uses};
 use crate::algebra::{Mixer, Odds, Tail, footprint};
-use crate::budget::cost;
+use crate::budget::{Lease, cost};
 use crate::pool::{Hand, Reading};
 use crate::weights::big;
 
@@ -31,46 +31,61 @@ pub(super) enum Binding {
 /// ask the same, and there is just the one answer.
 pub(super) type Places = [usize];
 
+/// The things that a name can stand for, each with its ways.
+struct Cases {
+    all: Vec<(Binding, UBig)>,
+    total: UBig,
+    tail: Tail,
+    _room: Lease,
+}
+
 impl Planner<'_> {
     #[inline(never)]
     pub(super) fn bind(&mut self, slot: Slot, body: ValueId) -> Result<Odds> {
-        let mut odds = self.each_binding(slot, body)?;
-        if matches!(odds.tail, Tail::Unknown) && odds.ends().is_some() && self.engine.shortcuts {
-            odds.tail = match self.linear_tail(slot, body) {
-                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                // The listed odds are still right, and the moments are then those of the list.
-                tail => tail.unwrap_or(Tail::Unknown),
-            };
+        let mut odds = match self.cases(slot, body)? {
+            Some(cases) => self.mix(slot, cases, body),
+            None => self.each_hand(slot, body),
+        };
+        if let Ok(odds) = &mut odds {
+            self.find_moments(slot, body, odds)?;
         }
-        Ok(odds)
+        odds
     }
 
-    fn each_binding(&mut self, slot: Slot, body: ValueId) -> Result<Odds> {
+    /// `None` for a pool that the body does more with than ask.
+    #[inline(never)]
+    fn cases(&mut self, slot: Slot, body: ValueId) -> Result<Option<Box<Cases>>> {
         let bound = self.program[slot].bound;
         let has_dice_to_ask = match bound {
             Bound::Pool(_) => true,
             Bound::Total(total) => self.is_symbol_pool(total),
         };
         if self.engine.shortcuts && has_dice_to_ask {
-            match self.answers(slot) {
-                Ok(Some((places, answers))) => {
-                    let binding = |answers| Binding::Answers(places.clone(), answers);
-                    return self.each_value(slot, &answers, body, &binding);
-                }
+            match self.answers(slot, body) {
                 Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled) => {
                     return Err(error);
                 }
                 // The question that failed may be in a branch that is never reached.
                 Ok(None) | Err(_) => {}
+                answers => return answers,
             }
         }
-        match bound {
-            Bound::Pool(_) => self.each_hand(slot, body),
-            Bound::Total(total) => {
-                let values = self.solve(total)?;
-                self.each_value(slot, &values, body, &Binding::Total)
-            }
+        let Bound::Total(total) = bound else { return Ok(None) };
+        let values = self.solve(total)?;
+        self.classes(slot, &values, body, &Binding::Total).map(Some)
+    }
+
+    #[inline(never)]
+    fn mix(&mut self, slot: Slot, mut cases: Box<Cases>, body: ValueId) -> Result<Odds> {
+        let mut mixer = Box::new(Mixer::new(self.budget));
+        for (binding, ways) in cases.all.drain(..) {
+            mixer.add(
+                self.with(slot, binding, |planner| planner.solve(body))?,
+                ways,
+                &cases.total,
+            )?;
         }
+        mixer.finish(&cases.tail)
     }
 
     /// The value of a node, if it reads a name that stands for its answers.
@@ -90,6 +105,7 @@ impl Planner<'_> {
     }
 
     /// Runs a job while a name stands for something.
+    #[inline(always)]
     pub(super) fn with<T>(
         &mut self,
         slot: Slot,
@@ -110,7 +126,7 @@ impl Planner<'_> {
         self.each_case(&mut |planner, picks| {
             let name = &planner.program[slot];
             let pool = planner.pool_behind(name.bound, picks)?;
-            let hands = planner.engine.all_hands(&pool, name.uses.draws)?;
+            let hands = planner.engine.all_hands(&pool, &name.uses)?;
             let mut mixer = Mixer::new(planner.budget);
             for (hand, ways) in hands.iter() {
                 let binding = Binding::Hand(hand.clone().into());
@@ -121,50 +137,48 @@ impl Planner<'_> {
         })
     }
 
-    /// Solves the body once for each class of values that its [probes](uses::probes) tell apart.
+    /// One case for each class of values that the body's [probes](uses::probes) tell apart.
     #[inline(never)]
-    fn each_value(
+    fn classes(
         &mut self,
         slot: Slot,
         values: &Odds,
         body: ValueId,
         binding: &dyn Fn(Value) -> Binding,
-    ) -> Result<Odds> {
+    ) -> Result<Box<Cases>> {
         self.budget.afford(cost([values.present().count(), 250]))?;
-        let mut mixer = Mixer::new(self.budget);
-        let mut classes = IndexMap::<Vec<Value>, (Value, UBig), FxBuildHasher>::default();
-        let mut room = self.budget.lease(0)?;
+        let (mut all, mut room) = (Vec::<(Binding, UBig)>::new(), Lease::default());
+        let mut places = IndexMap::<Vec<Value>, usize, FxBuildHasher>::default();
         let merges = self.engine.shortcuts && self.program.about(body).has_dice && values.len() > 1;
         let probes =
             merges.then(|| uses::probes(self.budget, self.program, slot, body)).transpose()?;
         for (value, ways) in values.entries() {
-            let class = probes.as_ref().and_then(|probes| {
+            let class: Option<Vec<_>> = probes.as_ref().and_then(|probes| {
                 self.with(slot, binding(value.clone()), |planner| {
                     probes.iter().map(|&probe| planner.solve(probe).ok()?.only()).collect()
                 })
             });
-            let ways = big::from_words(ways);
-            let Some::<Vec<_>>(class) = class else {
-                let odds = self.with(slot, binding(value), |planner| planner.solve(body))?;
-                mixer.add(odds, ways, &values.total)?;
+            if let Some(&place) = class.as_ref().and_then(|class| places.get(class)) {
+                all[place].1 += big::from_words(ways);
                 continue;
-            };
-            if !classes.contains_key(&class) {
-                let bytes = class.iter().map(footprint).sum::<u64>() + cost([big::width(&ways), 8]);
-                self.budget.extend(&mut room, 250 + bytes)?;
             }
-            classes.entry(class).or_insert((value, UBig::ZERO)).1 += ways;
+            let key_bytes =
+                class.iter().flatten().map(|probed| 50 + footprint(probed)).sum::<u64>();
+            self.budget.extend(&mut room, 100 + key_bytes + cost([ways.len(), 8]))?;
+            places.extend(class.map(|class| (class, all.len())));
+            all.push((binding(value), big::from_words(ways)));
         }
-        for (value, ways) in classes.into_values() {
-            let odds = self.with(slot, binding(value), |planner| planner.solve(body))?;
-            mixer.add(odds, ways, &values.total)?;
-        }
-        mixer.finish(&values.tail)
+        Ok(Box::new(Cases {
+            all,
+            total: values.total.clone(),
+            tail: values.tail.clone(),
+            _room: room,
+        }))
     }
 
-    /// The joint odds of all that the body asks of a pool, unless it does more than ask.
+    /// The cases of all that the body asks of a pool, unless it does more than ask.
     #[inline(never)]
-    fn answers(&mut self, slot: Slot) -> Result<Option<(Rc<Places>, Odds)>> {
+    fn answers(&mut self, slot: Slot, body: ValueId) -> Result<Option<Box<Cases>>> {
         let Some(readers) = uses::questions(self.program, slot) else { return Ok(None) };
         let (mut readings, mut places) = (Vec::<Reading>::new(), Vec::new());
         let mut picks = Picks::default();
@@ -186,7 +200,9 @@ impl Planner<'_> {
             let pool = planner.pool_behind(planner.program[slot].bound, picks)?;
             planner.engine.read(pool, &mut readings.clone())
         })?;
-        Ok(Some((places.into(), answers)))
+        let places: Rc<Places> = places.into();
+        self.classes(slot, &answers, body, &|answers| Binding::Answers(places.clone(), answers))
+            .map(Some)
     }
 
     /// A reading, with the modifiers that stand between it and the name.

@@ -6,7 +6,7 @@
 
 use dice_core::internals::program::{Bound, Program, Slot, ValueId, ValueOp};
 use dice_core::internals::rules::{Factor, Sign, Unary};
-use dice_core::{Number, Result};
+use dice_core::{ErrorKind, Number, Result};
 
 use super::pools::Picks;
 use super::{Binding, Planner, uses};
@@ -15,8 +15,26 @@ use crate::budget::Budget;
 use crate::pool::{Measure, Reading};
 
 impl Planner<'_> {
+    /// Gives the odds of a `let` their exact moments, if they lack them and those can be found.
     #[inline(never)]
-    pub(super) fn linear_tail(&mut self, slot: Slot, body: ValueId) -> Result<Tail> {
+    pub(super) fn find_moments(
+        &mut self,
+        slot: Slot,
+        body: ValueId,
+        odds: &mut Odds,
+    ) -> Result<()> {
+        if matches!(odds.tail, Tail::Unknown) && odds.ends().is_some() && self.engine.shortcuts {
+            match self.linear_tail(slot, body) {
+                Ok(tail) => odds.tail = tail,
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                // The listed odds are still right, and the moments are then those of the list.
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn linear_tail(&mut self, slot: Slot, body: ValueId) -> Result<Tail> {
         let Some(weighted) = self.weighted_sum(slot, body)? else { return Ok(Tail::Unknown) };
         let zeros = Binding::Answers([].into(), 0.into());
         let rest = self.with(slot, zeros, |planner| planner.solve(body))?;

@@ -1,12 +1,11 @@
 //! From a program to its odds, node by node. Parts that share no `let` name are independent.
 //!
-//! The planner recurses once for each level of the roll, up to [`MAX_DEPTH`]. Its larger methods are `#[inline(never)]`
+//! The planner recurses once for each level of the roll. Its larger methods are `#[inline(never)]`
 //! so that their locals are on the stack only where a roll has such a node, and not at every level.
 
 mod binding;
 mod ceiling;
 mod choice;
-mod deep;
 mod linear;
 mod pools;
 mod uses;
@@ -20,7 +19,6 @@ use rustc_hash::FxBuildHasher;
 
 use binding::Binding;
 pub(crate) use ceiling::Ceilings;
-use deep::{MAX_DEPTH, PutOff};
 use pools::Picks;
 
 use crate::algebra::{Collector, Odds};
@@ -41,8 +39,6 @@ pub(crate) struct Planner<'a> {
     /// The odds of such nodes, by what their own names stand for.
     known: IndexMap<Case, Odds, FxBuildHasher>,
     room: Lease,
-    depth: u32,
-    put_off: PutOff,
 }
 
 /// A node, with what each of its free names stands for.
@@ -51,74 +47,67 @@ type Case = (ValueId, Vec<Option<Binding>>);
 impl<'a> Planner<'a> {
     #[inline]
     pub fn new(engine: Engine<'a>, program: &'a Program, ceilings: &'a Ceilings) -> Self {
-        let (varying, known, room, depth, put_off) = Default::default();
+        let (varying, known, room) = Default::default();
         let bindings = vec![None; program.slots()];
-        Self {
-            budget: engine.budget,
-            engine,
-            program,
-            ceilings,
-            bindings,
-            varying,
-            known,
-            room,
-            depth,
-            put_off,
-        }
+        Self { budget: engine.budget, engine, program, ceilings, bindings, varying, known, room }
     }
 
     #[inline]
     pub fn subject(&mut self, subject: &Subject) -> Result<Odds> {
-        self.until_done(|planner| match subject {
-            Subject::Expr(_) => planner.solve(planner.program.root()),
-            Subject::Combined(combined) => planner.combined(combined),
-        })
+        match subject {
+            Subject::Expr(_) => self.solve(self.program.root()),
+            Subject::Combined(combined) => self.combined(combined),
+        }
     }
 
     #[inline]
     fn solve(&mut self, id: ValueId) -> Result<Odds> {
-        self.budget.spend(100)?;
-        if self.depth >= MAX_DEPTH && !self.program.operands(id).is_empty() {
-            return self.too_deep(id);
-        }
-        self.depth += 1;
+        self.budget.spend(100 + cost([self.varying, 4]))?;
         let odds = if self.varying == 0 { self.node(id) } else { self.node_with_names(id) };
-        self.depth -= 1;
         odds.map_err(|error| error.or_at(self.program.about(id).span))
+    }
+
+    fn node_with_names(&mut self, id: ValueId) -> Result<Odds> {
+        let about = self.program.about(id);
+        let names = about.free.as_slice().len();
+        let recurs = about.has_dice && names < self.varying && self.engine.shortcuts;
+        if let Some(known) = self.recall(id, recurs) {
+            return known;
+        }
+        let outer = std::mem::replace(&mut self.varying, names);
+        let mut odds = self.node(id);
+        self.varying = outer;
+        if recurs {
+            self.remember(id, &mut odds);
+        }
+        odds
+    }
+
+    /// The odds of a node, if it is a question that has been answered or it has been solved before.
+    #[inline(never)]
+    fn recall(&self, id: ValueId, recurs: bool) -> Option<Result<Odds>> {
+        if let Some(answer) = self.answered(id) {
+            return Some(Ok(Odds::certain(answer)));
+        }
+        recurs.then(|| self.known.get(&self.case_of(id)))?.map(|known| known.copy(self.budget))
+    }
+
+    /// Keeps the odds of a node, or turns them into an error if there is no room.
+    #[inline(never)]
+    fn remember(&mut self, id: ValueId, solved: &mut Result<Odds>) {
+        let Ok(odds) = solved else { return };
+        let case = self.case_of(id);
+        // Larger odds hold a lease of their own.
+        let bytes = 600 + cost([case.1.len(), 64]) + odds.bytes().min(LEAST_COUNTED_BYTES);
+        match self.budget.extend(&mut self.room, bytes).and_then(|()| odds.copy(self.budget)) {
+            Ok(copy) => _ = self.known.insert(case, copy),
+            Err(error) => *solved = Err(error),
+        }
     }
 
     fn case_of(&self, id: ValueId) -> Case {
         let free = self.program.about(id).free.as_slice();
         (id, free.iter().map(|slot| self.bindings[slot.index()].clone()).collect())
-    }
-
-    /// Charges for keeping the odds of a case. Large odds hold a lease of their own.
-    fn hold(&mut self, (_, bindings): &Case, odds: Option<&Odds>) -> Result<()> {
-        let own = odds.map_or(0, |odds| odds.bytes().min(LEAST_COUNTED_BYTES));
-        self.budget.extend(&mut self.room, 600 + cost([bindings.len(), 64]) + own)
-    }
-
-    fn node_with_names(&mut self, id: ValueId) -> Result<Odds> {
-        if let Some(answer) = self.answered(id) {
-            return Ok(Odds::certain(answer));
-        }
-        let about = self.program.about(id);
-        let free = about.free.as_slice();
-        self.budget.spend(cost([free.len(), 4]))?;
-        let recurs = about.has_dice && free.len() < self.varying && self.engine.shortcuts;
-        let key = recurs.then(|| self.case_of(id));
-        if let Some(known) = key.as_ref().and_then(|key| self.known.get(key)) {
-            return known.copy(self.budget);
-        }
-        let outer = std::mem::replace(&mut self.varying, free.len());
-        let odds = self.node(id);
-        self.varying = outer;
-        let odds = odds?;
-        if let Some(key) = key {
-            self.hold(&key, Some(&odds))?;
-            self.known.insert(key, odds.copy(self.budget)?);
-        }
-        Ok(odds)
     }
 
     fn node(&mut self, id: ValueId) -> Result<Odds> {

@@ -263,8 +263,8 @@ impl Planner<'_> {
             ValueOp::Ask { question, .. } => {
                 Measure::Answer(question.settle(&mut |&number| self.pick(number, picks))?)
             }
-            // Any other reader is the pool itself, where a value is wanted.
-            _ => Measure::Total,
+            ValueOp::Total(_) | ValueOp::Local(_) | ValueOp::Label(..) => Measure::Total,
+            other => unreachable!("{other:?} does not read a pool"),
         };
         Ok(Reading { ceiling: self.ceilings.of(reader), ..Reading::of(measure) })
     }

@@ -2,7 +2,6 @@
 
 use dice_core::Result;
 use dice_core::internals::program::{Id, Op, PoolOp, Program, Slot, ValueId};
-use dice_core::internals::rules::Modifier;
 
 use crate::budget::Budget;
 
@@ -20,14 +19,14 @@ pub(super) fn layers(program: &Program, reader: ValueId) -> impl Iterator<Item =
     std::iter::successors(Some(reader.into()), |&layer| program.operands(layer).first().copied())
 }
 
-/// Whether a layer draws nothing, and its numbers are known before the name has a value.
+/// Whether a layer needs only the members' values, and its numbers are known before the name has a value.
 fn is_settled(program: &Program, layer: Id, slot: Slot) -> bool {
-    let draws = matches!(&program[layer], Op::Pool(PoolOp::Modified { modifiers, .. })
-        if modifiers.iter().any(Modifier::draws));
+    let needs_dice = matches!(&program[layer], Op::Pool(PoolOp::Modified { modifiers, .. })
+        if modifiers.iter().any(|own| own.draws() || own.needs_order()));
     let is_known = |&number: &Id| {
         !program.about(number).has_dice && program.about(number).free.innermost() < Some(slot)
     };
-    !draws && program.operands(layer).iter().skip(1).all(is_known)
+    !needs_dice && program.operands(layer).iter().skip(1).all(is_known)
 }
 
 /// The largest parts of the body that use the name and have no dice. Two values that give these

@@ -2,6 +2,7 @@
 
 use dashu_int::UBig;
 use dice_core::internals::Yields;
+use dice_core::internals::program::Uses;
 use dice_core::internals::rules::{self, Choice, End, Joint, Memory};
 use dice_core::{Result, Value};
 use indexmap::IndexMap;
@@ -72,11 +73,11 @@ impl Engine<'_> {
         }
     }
 
-    /// Every hand, for a reader that may do anything with it; `draws` if that includes drawing.
-    pub fn all_hands(&self, pool: &Pool, draws: bool) -> Result<Bag> {
-        let order = if !self.sums(pool) {
+    /// Every hand, for a name that may be used in any way.
+    pub fn all_hands(&self, pool: &Pool, uses: &Uses) -> Result<Bag> {
+        let order = if uses.needs_order || !self.sums(pool) {
             Order::Rolled
-        } else if draws {
+        } else if uses.draws {
             Order::ByDie
         } else {
             Order::Sorted
@@ -95,8 +96,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn hands(&self, pool: &Pool, order: Order, horizon: &Horizon) -> Result<Bag> {
-        let inner =
-            if pool.steps.iter().any(Step::draws) { order.max(Order::ByDie) } else { order };
+        let inner = pool.steps.iter().map(Order::needed_by).fold(order, Order::max);
         let early_keep =
             self.early_keep(pool).filter(|keep| inner == Order::Sorted || *keep == pool.steps[0]);
         let lister = Lister {

@@ -20,11 +20,19 @@ pub(super) enum Order {
     Sorted,
     /// Among equal dice the earlier is kept, which shows if they are unlike and are rolled again.
     ByDie,
-    /// The total is a tuple.
+    /// The total is a tuple, or a step looks at the order.
     Rolled,
 }
 
 impl Order {
+    pub fn needed_by(step: &Step) -> Self {
+        match (step.needs_order(), step.draws()) {
+            (true, _) => Self::Rolled,
+            (false, true) => Self::ByDie,
+            (false, false) => Self::Sorted,
+        }
+    }
+
     pub fn arrange(self, hand: &mut Hand) {
         if self == Self::Sorted {
             hand.iter_mut().for_each(|member| member.die = None);

@@ -100,7 +100,8 @@ impl<'a> Engine<'a> {
         let cut =
             pool.steps[..last].iter().rposition(|step| !step.is_single()).map_or(0, |at| at + 1);
         let chosen = Pool { parts: pool.parts.clone(), steps: pool.steps[..cut].to_vec() };
-        let order = self.order_for(pool, readings).max(Order::ByDie);
+        let order = pool.steps[cut..].iter().map(Order::needed_by);
+        let order = order.fold(self.order_for(pool, readings), Order::max);
         let hands = self.hands(&chosen, order, horizon)?;
         let mut mixer = Mixer::new(self.budget);
         for (hand, ways) in hands.iter() {

@@ -12,7 +12,7 @@ use dice_core::{Error, ErrorKind, Limits, Result, Value};
 use super::Kernel;
 use super::plan::{Operator, Range, Score, Total};
 
-/// Larger programs are left to the roller, which has been proved on them.
+/// Compiling and running a kernel both recurse, so larger programs are left to the roller.
 const MAX_DEPTH: u32 = 64;
 const MAX_NODES: u32 = 4096;
 

@@ -1,0 +1,71 @@
+//! The calls that give a roll's odds.
+
+use dice_core::internals::{Subject, resolve};
+use dice_core::{Error, ErrorKind, Number, Result, Rollable};
+
+use crate::budget::Budget;
+use crate::plan::{Ceilings, Planner};
+use crate::pool::Engine;
+use crate::{Chance, Distribution, Options};
+
+impl Options {
+    /// The odds of every result of a roll.
+    ///
+    /// # Errors
+    /// As for [`odds`](crate::odds), or if the tolerance is out of range or the watcher cancels.
+    #[inline]
+    pub fn odds(&self, roll: &(impl Rollable + ?Sized)) -> Result<Distribution> {
+        self.solve(&roll.subject(), None)
+    }
+
+    /// The chance of a number or more. Where further explosions can only raise the result it is
+    /// exact, although the roll has no top.
+    ///
+    /// # Errors
+    /// As for [`Options::odds`], or if a result is not a number.
+    pub fn at_least(
+        &self,
+        roll: &(impl Rollable + ?Sized),
+        least: impl Into<Number>,
+    ) -> Result<Chance> {
+        let least = least.into();
+        self.solve(&roll.subject(), Some(least))?.at_least(least)
+    }
+
+    /// The chance of a number or less. It is exact where [`Options::at_least`] is.
+    ///
+    /// # Errors
+    /// As for [`Options::at_least`].
+    pub fn at_most(
+        &self,
+        roll: &(impl Rollable + ?Sized),
+        most: impl Into<Number>,
+    ) -> Result<Chance> {
+        let most = most.into();
+        self.solve(&roll.subject(), most.checked_add(Number::ONE).ok())?.at_most(most)
+    }
+
+    /// Results from `ceiling` up may be given as one another.
+    fn solve(&self, subject: &Subject, ceiling: Option<Number>) -> Result<Distribution> {
+        if !(1e-300..=0.01).contains(&self.tolerance()) {
+            let message =
+                format!("the tolerance must be from 1e-300 to 0.01, not {}", self.tolerance());
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        let (program, budget) = (resolve(subject.expr())?, Budget::new(self));
+        let ceilings = Ceilings::find(&budget, program, ceiling)
+            .map_err(|error| error.or_at(program.about(program.root()).span))?;
+        let mut leeway = self.tolerance() / 4.0;
+        loop {
+            let odds =
+                Planner::new(Engine::new(&budget, leeway, self.shortcuts), program, &ceilings)
+                    .subject(subject)?;
+            let odds = Distribution::new(odds.compact(&budget)?);
+            // Many pools may each leave a little, and together too much.
+            match odds.unresolved_chance() / self.tolerance() {
+                ..0.999 => return Ok(odds),
+                excess => leeway /= 4.0 * excess,
+            }
+        }
+    }
+}
