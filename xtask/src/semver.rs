@@ -25,11 +25,31 @@ impl Task {
         shell::read(shell::cargo().args(["semver-checks", "--version"]))
             .context("install it with `cargo install --locked cargo-semver-checks`")?;
         // Judged as a minor release whatever the version numbers say: raising them excuses nothing.
-        shell::run(shell::cargo().args(["semver-checks", "--workspace", "--all-features"]).args([
-            "--release-type",
-            "minor",
-            "--baseline-rev",
-            commit.trim(),
-        ]))
+        let mut check = shell::cargo();
+        check.args(["semver-checks", "--workspace", "--all-features", "--release-type", "minor"]);
+        check.args(["--baseline-rev", commit.trim()]);
+        for name in crates_since(commit.trim())? {
+            eprintln!("{name} is new since {}, so it has no promise to keep", self.commit);
+            check.args(["--exclude", &name]);
+        }
+        shell::run(&mut check)
     }
+}
+
+/// The crates that `commit` did not have. Each is in a folder of its own name.
+fn crates_since(commit: &str) -> Result<Vec<String>> {
+    let mut git = Command::new("git");
+    git.current_dir(shell::root()).args(["ls-tree", "--name-only", commit, "crates/"]);
+    let old = shell::read(&mut git)?;
+    let mut new = Vec::new();
+    for entry in shell::root().join("crates").read_dir()? {
+        let folder = entry?.path();
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let was_there = old.lines().any(|path| path.strip_prefix("crates/") == Some(&name));
+        if !was_there && folder.join("Cargo.toml").is_file() {
+            new.push(name.into_owned());
+        }
+    }
+    new.sort();
+    Ok(new)
 }

@@ -1,4 +1,4 @@
-//! What the `dice` command borrows, to spell its own figures and tables as the charts do. It is not
+//! What `dice-report` borrows, to spell its own figures and tables as the charts do. It is not
 //! public API: it may change in any release.
 
 pub use crate::escape::{markdown, visible};

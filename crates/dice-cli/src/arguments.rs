@@ -6,10 +6,12 @@
 
 use std::ffi::{OsStr, OsString};
 
-use clap::{Arg, Command, ValueEnum};
+use clap::{Arg, Command};
+use dice_report::Error;
 
-use crate::failure::Failure;
-use crate::output::{Destination, Format};
+use crate::failure;
+use crate::flags::choice;
+use crate::output::Destination;
 
 /// The arguments, sorted by what they are.
 #[derive(Debug, Default)]
@@ -70,16 +72,16 @@ impl Arguments {
 
     /// Where the output was meant to go, as far as can be told when clap has refused the rest.
     pub fn destination(&self) -> Destination {
-        let format = self.value_of("--format").and_then(|name| Format::from_str(name, true).ok());
+        let format = self.value_of("--format").and_then(|name| choice::FORMAT.find(name));
         let output = self.value_of("--output").or_else(|| self.value_of("-o"));
         Destination { format, output: output.map(Into::into) }
     }
 
     /// What to say if a shorthand roll fails, and its first word looks like a command.
-    pub fn unknown_command(&self) -> Option<Failure> {
+    pub fn unknown_command(&self) -> Option<Error> {
         let (name, typed) = (self.misspelt_command.as_ref()?, self.operands.first()?.display());
-        let failure = Failure::invalid(format!("there is no such command as `{typed}`"));
-        Some(failure.with_hint(format!("did you mean `dice {name}`?")))
+        let error = failure::invalid(format!("there is no such command as `{typed}`"));
+        Some(error.with_hint(format!("did you mean `dice {name}`?")))
     }
 
     fn is_bare(&self) -> bool {

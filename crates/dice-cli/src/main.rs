@@ -1,17 +1,14 @@
-//! The `dice` command: arguments, files and the terminal. The libraries do the rest.
+//! The `dice` command: arguments, files and the terminal. `dice-report` does the rest.
 
-mod amount;
+mod answer;
 mod arguments;
-mod budget;
 mod commands;
 mod failure;
+mod flags;
 mod input;
-mod look;
 mod output;
-mod recorded;
-mod saved;
-mod seed;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -19,7 +16,6 @@ use clap::{CommandFactory, Parser};
 
 use crate::arguments::Arguments;
 use crate::commands::Command;
-use crate::failure::Failure;
 use crate::output::Destination;
 
 const EXAMPLES: &str = "\
@@ -71,17 +67,14 @@ fn main() -> ExitCode {
             let as_json = arguments.destination().is_json();
             return match arguments.unknown_command() {
                 _ if !error.use_stderr() => error.exit(),
-                Some(mut failure) => failure.report(as_json),
-                None if as_json => Failure::usage(&error).report(true),
+                Some(unknown) => failure::report(&unknown, as_json),
+                None if as_json => failure::report(&failure::of_usage(&error), true),
                 None => error.exit(),
             };
         }
     };
-    match cli.command.run(&cli.destination) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            let unknown = arguments.unknown_command().filter(|_| failure.is_of_input());
-            unknown.unwrap_or(failure).report(cli.destination.is_json())
-        }
-    }
+    cli.command.run(&cli.destination, Cli::command).unwrap_or_else(|error| {
+        let unknown = arguments.unknown_command().filter(|_| failure::is_of_input(&error));
+        failure::report(&unknown.unwrap_or(error), cli.destination.is_json())
+    })
 }

@@ -230,9 +230,15 @@ impl Sweep {
             place.push(format!("where {}", pairs.collect::<Vec<_>>().join(" and ")));
         }
         place.insert(0, error.message().to_owned());
-        let located = Error::new(error.kind(), place.join(", "));
+        let located = match error.limit() {
+            Some(limit) => Error::over(limit, place.join(", ")),
+            None => Error::new(error.kind(), place.join(", ")),
+        };
         let located = located.or_at(error.span().filter(|_| self.rolls.len() == 1));
-        error.hint().into_iter().fold(located, Error::with_hint)
+        match error.hint() {
+            Some(hint) => located.with_hint(hint),
+            None => located,
+        }
     }
 
     fn title(&self, names: &[String], question: &Question) -> String {

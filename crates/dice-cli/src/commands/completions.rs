@@ -1,12 +1,13 @@
 //! `dice completions`.
 
 use std::io::Write;
+use std::process::ExitCode;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
+use dice_report::Format;
 
-use crate::failure::Failure;
-use crate::output::{Destination, Format};
+use crate::failure::Result;
+use crate::output::Destination;
 
 /// Print the script that completes `dice` commands in a shell
 #[derive(Debug, clap::Args)]
@@ -17,15 +18,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self, destination: &Destination) -> Result<(), Failure> {
+    pub fn run(self, destination: &Destination, mut cli: clap::Command) -> Result<ExitCode> {
         // A script's extension is its shell's, and names no format.
         let format = destination.format.or(Some(Format::Text));
         let mut output =
             Destination { format, output: destination.output.clone() }.open(&[Format::Text])?;
         // The generator panics if its writer fails, which a vector cannot.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "dice", &mut script);
+        clap_complete::generate(self.shell, &mut cli, "dice", &mut script);
         output.write_all(&script)?;
-        output.finish()
+        output.finish()?;
+        Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,20 +1,21 @@
-//! The commands. Each is a module whose `Args` are its flags, and run it.
+//! The commands. Each is a module whose `Args` are its flags, and make its request.
 
 mod completions;
 mod explain;
 mod fair;
-mod list;
 mod merge;
 mod odds;
 mod roll;
 mod sim;
 mod table;
 
-use crate::failure::Failure;
-use crate::output::Destination;
+use std::process::ExitCode;
 
-/// The version of every JSON record, which changes only if a field does.
-const JSON_FORMAT: u32 = 1;
+use dice_report::{Request, Style, Task, task};
+
+use crate::answer::{Answer, Fed};
+use crate::failure::Result;
+use crate::output::Destination;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -25,12 +26,14 @@ pub enum Command {
     Merge(merge::Args),
     Fair(fair::Args),
     Explain(explain::Args),
-    List(list::Args),
+    /// List the ready-made dice
+    #[command(after_help = "Formats: text, json, markdown, csv.")]
+    List,
     Completions(completions::Args),
 }
 
 impl Command {
-    pub fn run(&self, destination: &Destination) -> Result<(), Failure> {
+    pub fn run(self, destination: &Destination, cli: fn() -> clap::Command) -> Result<ExitCode> {
         match self {
             Self::Roll(args) => args.run(destination),
             Self::Odds(args) => args.run(destination),
@@ -39,8 +42,11 @@ impl Command {
             Self::Merge(args) => args.run(destination),
             Self::Fair(args) => args.run(destination),
             Self::Explain(args) => args.run(destination),
-            Self::List(args) => args.run(destination),
-            Self::Completions(args) => args.run(destination),
+            Self::List => {
+                let request = Request::new(Task::List(task::List::default()));
+                Answer::open(request, Style::default(), destination)?.of(|_| Ok(Fed::Well(None)))
+            }
+            Self::Completions(args) => args.run(destination, cli()),
         }
     }
 }

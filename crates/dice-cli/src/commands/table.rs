@@ -1,14 +1,16 @@
 //! `dice table`.
 
-use dice_charts::internals::listed;
-use dice_charts::{Chart, Numbers, Question, Sweep, Table};
-use dice_core::{Error, Value};
+use std::process::ExitCode;
 
-use crate::budget::Budget;
-use crate::failure::Failure;
-use crate::input::{self, Notation};
-use crate::look::{self, Look};
-use crate::output::{Destination, Format};
+use dice_charts::Numbers;
+use dice_report::Task;
+use dice_report::task::{self, Question};
+
+use crate::answer::Answer;
+use crate::failure::Result;
+use crate::flags::{Budget, Look, Notation};
+use crate::input;
+use crate::output::Destination;
 
 // Clap would print `{n}` as a line end.
 const AFTER_HELP: &str = "\
@@ -73,61 +75,24 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self, destination: &Destination) -> Result<(), Failure> {
-        let mut output = destination.open(look::FORMATS)?;
-        let table = self.table(destination)?.with_decimals(self.decimals.into());
-        let table =
-            self.look.title.iter().fold(table.with_fractions(self.fractions), Table::with_title);
-        match output.format() {
-            Format::Json => output.json(&table)?,
-            _ => self.look.write(Chart::heat_map(&table), &mut output)?,
-        }
-        output.finish()
-    }
-
-    fn table(&self, destination: &Destination) -> Result<Table, Failure> {
-        let mut rolls = Vec::new();
-        self.notation.for_each_text(&input::expressions(&self.words), destination, |text| {
-            self.notation.parse_unbound(text).map(|roll| rolls.push(roll))
-        })?;
-        let mut sweep = Sweep::of_rolls(rolls.iter().map(|roll| &roll.expr));
-        for (name, values) in &self.notation.variables {
-            let values: Numbers = values.parse().map_err(|error: Error| {
-                let named = Error::new(error.kind(), format!("--var {name}: {}", error.message()));
-                error.hint().into_iter().fold(named, Error::with_hint)
-            })?;
-            sweep = sweep.with_variable(name, values);
-        }
-        let is_given = |name: &&str| self.notation.variables.iter().any(|(own, _)| own == name);
-        let missing = rolls.iter().flat_map(|roll| roll.expr.variables()).find(|it| !is_given(it));
-        let sweep = self.question().into_iter().fold(sweep, Sweep::with_question);
-        let table = sweep.with_options(self.budget.options()).table();
-        table.map_err(|error| {
-            let failure = self.budget.explain(error).in_text(&rolls[0].text);
-            let hint = missing
-                .map(|name| format!("give {{{name}}} values, as with `--var '{name}=1..10'`"));
-            hint.into_iter().fold(failure, Failure::with_hint)
-        })
-    }
-
-    fn question(&self) -> Option<Question> {
+    pub fn run(self, destination: &Destination) -> Result<ExitCode> {
         let questions = [
-            self.at_least.clone().map(Question::AtLeast),
-            self.at_most.clone().map(Question::AtMost),
-            self.exactly.as_deref().map(results).map(Question::Exactly),
+            self.at_least.map(Question::AtLeast),
+            self.at_most.map(Question::AtMost),
+            self.exactly.as_deref().map(items).map(Question::Exactly),
             self.outcomes.then_some(Question::Outcomes),
             self.chance.then_some(Question::Chance),
             self.mean.then_some(Question::Mean),
         ];
-        questions.into_iter().flatten().next()
+        let mut table = task::Table::default();
+        table.question = questions.into_iter().flatten().next();
+        (table.fractions, table.decimals) = (self.fractions, Some(self.decimals.into()));
+        let request = self.budget.limit(self.notation.request(Task::Table(table)));
+        let answer = Answer::open(request, self.look.style(None), destination)?;
+        answer.of_texts(input::expressions(&self.words))
     }
 }
 
-/// Numbers, ranges and texts between commas. Quotes make a text of what looks like a number.
-fn results(list: &str) -> Vec<Value> {
-    let values = |item: &str| match item.parse::<Numbers>() {
-        Ok(numbers) => listed(&numbers).iter().map(|&number| number.into()).collect(),
-        Err(_) => vec![item.trim_matches('"').into()],
-    };
-    list.split(',').map(str::trim).filter(|item| !item.is_empty()).flat_map(values).collect()
+fn items(list: &str) -> Vec<String> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect()
 }

@@ -1,26 +1,22 @@
 //! Where results go, and in which format.
 
 mod file;
-mod format;
-mod json;
 
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
-use dice_charts::internals::Sheet;
-use serde::Serialize;
+use dice_report::Format;
 
 use self::file::Replacement;
-pub use self::format::Format;
-pub use self::json::write_line as write_json_line;
-use crate::failure::Failure;
+use crate::failure::{self, Result};
+use crate::flags::choice;
 
 /// The flags that every command shares.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Destination {
     /// How to write the result; each command's help lists its formats
-    #[arg(long, global = true, ignore_case = true, hide_possible_values = true)]
+    #[arg(long, global = true, ignore_case = true, hide_possible_values = true, value_parser = choice::FORMAT)]
     pub format: Option<Format>,
 
     /// Write to a file, whose extension picks the format; it is replaced only when complete
@@ -30,33 +26,33 @@ pub struct Destination {
 
 impl Destination {
     /// Opens the destination for a command that can write `formats`, by default the first.
-    pub fn open(&self, formats: &[Format]) -> Result<Output, Failure> {
+    pub fn open(&self, formats: &[Format]) -> Result<Output> {
         let format = self.choose(formats)?;
         let sink = match self.path() {
-            Some(path) => Sink::File(Replacement::of(path).map_err(|e| Failure::file(path, e))?),
+            Some(path) => Sink::File(Replacement::of(path).map_err(|e| failure::of_file(path, e))?),
             None => Sink::Stdout(io::stdout().lock()),
         };
         let is_terminal = matches!(&sink, Sink::Stdout(stdout) if stdout.is_terminal());
         if is_terminal && format == Format::Png {
-            return Err(Failure::invalid("a PNG cannot be shown on a terminal")
+            return Err(failure::invalid("a PNG cannot be shown on a terminal")
                 .with_hint("add `--output chart.png`"));
         }
-        Ok(Output { format, is_terminal, sink: BufWriter::with_capacity(1 << 16, sink) })
+        Ok(Output { format, is_terminal, sink })
     }
 
     /// Whether a program is reading, and so wants its errors as JSON too.
     pub fn is_json(&self) -> bool {
-        self.format.or_else(|| Format::of_file(self.path()?)) == Some(Format::Json)
+        self.format.or_else(|| format_of_file(self.path()?)) == Some(Format::Json)
     }
 
     /// Refuses to replace `input`, under any of its names, with what has been made from it.
-    pub fn spare(&self, input: &Path) -> Result<(), Failure> {
+    pub fn spare(&self, input: &Path) -> Result<()> {
         let file = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
         let input = file(if input == Path::new("-") { Path::new("/dev/stdin") } else { input });
         match self.path() {
             Some(output) if input.is_some() && file(output) == input => {
                 let message = format!("{} is an input, and would be lost", output.display());
-                Err(Failure::invalid(message).with_hint("give `--output` another name"))
+                Err(failure::invalid(message).with_hint("give `--output` another name"))
             }
             _ => Ok(()),
         }
@@ -66,15 +62,15 @@ impl Destination {
         self.output.as_deref().filter(|path| path.as_os_str() != "-")
     }
 
-    fn choose(&self, formats: &[Format]) -> Result<Format, Failure> {
+    fn choose(&self, formats: &[Format]) -> Result<Format> {
         let refuse = |message: String| {
             let names: Vec<_> = formats.iter().map(Format::to_string).collect();
-            Failure::invalid(message).with_hint(format!("`--format` takes {}", names.join(", ")))
+            failure::invalid(message).with_hint(format!("`--format` takes {}", names.join(", ")))
         };
         let format = match (self.format, self.path()) {
             (Some(format), _) => format,
             (None, Some(path)) if path.extension().is_some() => {
-                Format::of_file(path).ok_or_else(|| {
+                format_of_file(path).ok_or_else(|| {
                     refuse(format!("no format has the extension of {}", path.display()))
                 })?
             }
@@ -87,78 +83,62 @@ impl Destination {
     }
 }
 
+/// The format that a file's name asks for.
+fn format_of_file(path: &Path) -> Option<Format> {
+    let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+    Some(match name.rsplit_once('.')? {
+        (stem, "json") if stem.ends_with(".vl") => Format::VegaLite,
+        (_, "vl") => Format::VegaLite,
+        (_, "json" | "jsonl" | "ndjson") => Format::Json,
+        (_, "txt" | "text" | "log") => Format::Text,
+        (_, "md" | "markdown") => Format::Markdown,
+        (_, "csv") => Format::Csv,
+        (_, "svg") => Format::Svg,
+        (_, "png") => Format::Png,
+        _ => return None,
+    })
+}
+
 /// An open destination. Dropping it without [`finish`](Self::finish) leaves a file as it was.
-#[derive(Debug)]
 pub struct Output {
-    format: Format,
+    pub format: Format,
     is_terminal: bool,
-    sink: BufWriter<Sink>,
+    sink: Sink,
+}
+
+enum Sink {
+    Stdout(StdoutLock<'static>),
+    File(Replacement),
 }
 
 impl Output {
-    /// The format to write.
-    pub fn format(&self) -> Format {
-        self.format
-    }
-
     /// How many columns the terminal has, if the output is one.
-    pub fn width(&self) -> Option<usize> {
+    pub fn columns(&self) -> Option<usize> {
         let (columns, _) = terminal_size::terminal_size().filter(|_| self.is_terminal)?;
         Some(columns.0.into())
     }
 
-    /// Writes rows and columns as Markdown, as CSV, or else as aligned text.
-    pub fn sheet(&mut self, sheet: &Sheet) -> io::Result<()> {
-        match self.format {
-            Format::Markdown => write!(self.sink, "{}", sheet.to_markdown()),
-            Format::Csv => write!(self.sink, "{}", sheet.to_csv()),
-            _ => writeln!(self.sink, "{}", sheet.to_text(1, usize::MAX)),
-        }
-    }
-
-    /// Writes `record` as one line of JSON.
-    pub fn json(&mut self, record: &impl Serialize) -> io::Result<()> {
-        write_json_line(&mut self.sink, record)
-    }
-
     /// Declares the output complete, and puts a file in its place.
-    pub fn finish(mut self) -> Result<(), Failure> {
-        self.flush()?;
-        match self.sink.into_parts().0 {
-            Sink::Stdout(_) => Ok(()),
-            Sink::File(file) => Ok(file.commit()?),
+    pub fn finish(self) -> io::Result<()> {
+        match self.sink {
+            Sink::Stdout(mut stdout) => stdout.flush(),
+            Sink::File(file) => file.commit(),
         }
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.sink.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.sink.flush()
-    }
-}
-
-#[derive(Debug)]
-enum Sink {
-    Stdout(StdoutLock<'static>),
-    File(Replacement),
-}
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Stdout(stdout) => stdout.write(bytes),
-            Self::File(file) => file.write(bytes),
+        match &mut self.sink {
+            Sink::Stdout(stdout) => stdout.write(bytes),
+            Sink::File(file) => file.write(bytes),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Stdout(stdout) => stdout.flush(),
-            Self::File(_) => Ok(()),
+        match &mut self.sink {
+            Sink::Stdout(stdout) => stdout.flush(),
+            Sink::File(_) => Ok(()),
         }
     }
 }

@@ -1,0 +1,58 @@
+//! `dice odds`.
+
+use std::process::ExitCode;
+
+use dice_charts::Cumulative;
+use dice_core::Number;
+use dice_report::Task;
+use dice_report::task::{self, Chart, Target};
+
+use crate::answer::Answer;
+use crate::failure::Result;
+use crate::flags::{Budget, Look, Notation, choice};
+use crate::input;
+use crate::output::Destination;
+
+/// Work out the exact odds of one roll, or compare several
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Formats: text, json, markdown, csv, vega-lite, svg, png. \
+    With --at-least or --at-most, the first four.")]
+pub struct Args {
+    /// The rolls, or - to read them from standard input, one a line
+    #[arg(required = true, value_name = "EXPR")]
+    words: Vec<String>,
+
+    /// Give only the chance of this number or more
+    #[arg(long, value_name = "N", conflicts_with_all = ["at_most", "chart", "cumulative"])]
+    at_least: Option<Number>,
+
+    /// Give only the chance of this number or less
+    #[arg(long, value_name = "N", conflicts_with_all = ["chart", "cumulative"])]
+    at_most: Option<Number>,
+
+    /// How a picture shows the odds [default: bar for one roll, line for several]
+    #[arg(long, value_name = "KIND", ignore_case = true, value_parser = choice::CHART_OF_ODDS)]
+    chart: Option<Chart>,
+
+    /// Chart the chance of at least, or at most, each value
+    #[arg(long, value_name = "WAY", ignore_case = true, value_parser = choice::CUMULATIVE)]
+    cumulative: Option<Cumulative>,
+
+    #[command(flatten)]
+    notation: Notation,
+    #[command(flatten)]
+    budget: Budget,
+    #[command(flatten)]
+    look: Look,
+}
+
+impl Args {
+    pub fn run(self, destination: &Destination) -> Result<ExitCode> {
+        let mut odds = task::Odds::default();
+        odds.target = self.at_least.map(Target::AtLeast).or(self.at_most.map(Target::AtMost));
+        odds.chart = self.chart;
+        let request = self.budget.limit(self.notation.request(Task::Odds(odds)));
+        let answer = Answer::open(request, self.look.style(self.cumulative), destination)?;
+        answer.of_texts(input::expressions(&self.words))
+    }
+}

@@ -1,0 +1,257 @@
+//! Why a request was not answered: for a person, and for a program.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use dice_core::internals::{is_hidden, visible};
+use dice_core::{ErrorKind, Limit, Span};
+use serde::{Serialize, Serializer};
+
+use crate::json;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Why a request was not answered, with the text that is at fault.
+///
+/// It serialises as the `error` of the documented JSON.
+///
+/// ```
+/// use dice_report::{Reporter, Request};
+///
+/// let request: Request = serde_json::from_str(r#"{"task": {"odds": {}}, "expressions": ["2d6+$"]}"#)?;
+/// let error = Reporter::default().run(&request).unwrap_err();
+/// assert_eq!(&error.text().unwrap()[error.span().unwrap().range()], "$");
+/// assert!(error.render(80, false).contains("1 | 2d6+$\n  |     ^"));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    cause: Cause,
+    message: String,
+    hint: Option<String>,
+    limit: Option<Limit>,
+    span: Option<Span>,
+    text: Option<String>,
+    line: Option<usize>,
+    /// The definition file of which `text` is a line.
+    file: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Cause {
+    Request(ErrorKind),
+    Io(io::ErrorKind),
+}
+
+impl Error {
+    /// What was wrong with the request; or `None`, if the caller's reader or writer failed.
+    pub fn kind(&self) -> Option<ErrorKind> {
+        match self.0.cause {
+            Cause::Request(kind) => Some(kind),
+            Cause::Io(_) => None,
+        }
+    }
+
+    /// How the caller's reader or writer failed, if one did.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        match self.0.cause {
+            Cause::Request(_) => None,
+            Cause::Io(kind) => Some(kind),
+        }
+    }
+
+    /// A sentence that names the cause.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to try, in the [words of the front end](crate::Reporter::with_names).
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// The limit that was hit, if it is one that a request can raise.
+    pub fn limit(&self) -> Option<Limit> {
+        self.0.limit
+    }
+
+    /// The expression, or the line of a definition file, that the error is about.
+    pub fn text(&self) -> Option<&str> {
+        self.0.text.as_deref()
+    }
+
+    /// The bytes of [`text`](Self::text) that are at fault.
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    /// The line of a file that the error is about, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// The same error, with this in place of any hint.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// The same error, about this line of a file.
+    #[must_use]
+    pub fn with_line(mut self, line: usize) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// The error for a terminal of so many columns, with the text at fault underlined. It holds no
+    /// control character but line ends and, if it is `coloured`, the codes of its own colours.
+    pub fn render(&self, columns: usize, coloured: bool) -> String {
+        let place = self.line().map(|line| format!("line {line}: ")).unwrap_or_default();
+        let title = Level::ERROR.primary_title(place + &visible(self.message()));
+        let mut group = Group::with_title(title.id(self.kind_name()));
+        if let (Some(text), Some(span)) = (self.text(), self.span()) {
+            let (shown, span) = excerpt(text, span.range());
+            let snippet = Snippet::source(shown).line_start(self.line().unwrap_or(1));
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+        }
+        if let Some(hint) = self.hint() {
+            group = group.element(Level::HELP.with_name("hint").message(visible(hint)));
+        }
+        let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+        renderer.term_width(columns).render(&[group])
+    }
+
+    /// Writes the documented line of JSON, `{"error":{…}}`.
+    ///
+    /// # Errors
+    /// If the writer fails.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            error: &'a Error,
+        }
+
+        json::write_line(out, &Record { error: self })
+    }
+
+    pub(crate) fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self::new(Cause::Request(kind), message.into())
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::of_kind(ErrorKind::Invalid, message)
+    }
+
+    /// Supplies the text that the span points into.
+    pub(crate) fn in_text(mut self, text: &str) -> Self {
+        self.0.text = Some(text.into());
+        self
+    }
+
+    /// Puts what the error is about before its message, as in `2.json: the shard is given twice`.
+    pub(crate) fn about(mut self, subject: &str) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
+    /// Places the error in a definition file, at `span` of a line that holds `text`.
+    #[cfg(feature = "pages")]
+    pub(crate) fn in_file(mut self, file: &str, line: usize, text: &str, span: Span) -> Self {
+        (self.0.file, self.0.span) = (Some(file.into()), Some(span));
+        self.with_line(line).in_text(text)
+    }
+
+    fn new(cause: Cause, message: String) -> Self {
+        let (hint, limit, span, text, line, file) = Default::default();
+        Self(Box::new(Details { cause, message, hint, limit, span, text, line, file }))
+    }
+
+    fn kind_name(&self) -> String {
+        self.kind().map_or_else(|| "io".into(), |kind| kind.to_string())
+    }
+}
+
+impl From<dice_core::Error> for Error {
+    fn from(error: dice_core::Error) -> Self {
+        let mut own = Self::of_kind(error.kind(), error.message());
+        own.0.hint = error.hint().map(Into::into);
+        own.0.limit = error.limit();
+        own.0.span = error.span();
+        own
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::new(Cause::Io(error.kind()), error.to_string())
+    }
+}
+
+/// The message and the hint. A mistake in a definition file also names and quotes its line.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hint = self.hint().map(|hint| format!(" ({hint})")).unwrap_or_default();
+        let sentence = format!("{}{hint}", self.message());
+        match (&self.0.file, self.line(), self.text()) {
+            (Some(file), Some(line), Some(text)) => {
+                let [sentence, text] = [&sentence, text].map(dice_charts::internals::visible);
+                write!(f, "{file}:{line}: {sentence}\n    {text}")
+            }
+            (_, Some(line), _) => write!(f, "line {line}: {sentence}"),
+            (_, None, _) => f.write_str(&sentence),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            kind: String,
+            message: &'a str,
+            span: Option<[usize; 2]>,
+            hint: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            line: Option<usize>,
+        }
+
+        let record = Record {
+            kind: self.kind_name(),
+            message: self.message(),
+            span: self.span().map(|span| [span.start(), span.end()]),
+            hint: self.hint(),
+            line: self.line(),
+        };
+        record.serialize(serializer)
+    }
+}
+
+/// `text` made safe for a terminal, and where `span` lies in that. An escape in a label grows from
+/// one byte to the six of `\u{1b}`, which moves all that follows it.
+fn excerpt(text: &str, span: Range<usize>) -> (String, Range<usize>) {
+    let mut shown = String::new();
+    let mut moved = 0..0;
+    for (at, c) in text.char_indices() {
+        match c {
+            '\n' => shown.push(c),
+            '\r' | '\t' => shown.push(' '),
+            _ if is_hidden(c) => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+        if at < span.start {
+            moved.start = shown.len();
+        }
+        if at < span.end {
+            moved.end = shown.len();
+        }
+    }
+    (shown, moved)
+}

@@ -1,0 +1,81 @@
+//! The text of a definition file, and errors that point into it.
+
+use std::ops::Range;
+use std::path::Path;
+
+use dice_core::{ErrorKind, Span};
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use crate::error::{Error, Result};
+use crate::saved::utf16;
+
+pub struct Source<'a> {
+    name: &'a str,
+    text: String,
+}
+
+impl<'a> Source<'a> {
+    /// Reads UTF-8, or UTF-16 with a byte order mark, with any kind of line end. It guesses at no
+    /// other encoding, since a wrong guess would be printed in a title.
+    pub fn new(name: &'a str, bytes: &[u8]) -> Result<Self> {
+        let text = match bytes {
+            [0xff, 0xfe, ..] => utf16(bytes, u16::from_le_bytes),
+            [0xfe, 0xff, ..] => utf16(bytes, u16::from_be_bytes),
+            _ => String::from_utf8_lossy(bytes).into_owned(),
+        };
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let source = Self { name, text };
+        match source.text.find([char::REPLACEMENT_CHARACTER, '\0']) {
+            Some(at) => Err(source.refuse(at..at, "the file is not UTF-8: save it as that")),
+            None => Ok(source),
+        }
+    }
+
+    /// The file's name, less its extension.
+    pub fn stem(&self) -> String {
+        Path::new(self.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Reads the TOML. What a word processor or a chat window does to it gets a plainer message.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            let rest = self.text.get(span.start..).unwrap_or_default();
+            let message = match rest.chars().next() {
+                Some('“' | '”' | '‘' | '’') => {
+                    "a text needs straight quotes, and these are curly"
+                }
+                Some('\u{a0}') => "this is a no-break space, where a plain one is needed",
+                _ if self.text.trim_start().starts_with("```") => "remove the Markdown fence",
+                _ => error.message(),
+            };
+            self.place(span, Error::of_kind(ErrorKind::Syntax, message))
+        })
+    }
+
+    /// An error in a roll, at its own line if the roll takes several.
+    pub fn place_in(&self, roll: &Spanned<String>, error: dice_core::Error) -> Error {
+        let rest = error.span().and_then(|span| roll.get_ref().get(span.start()..));
+        // Counted from the end, since TOML drops a line end that follows the opening quotes.
+        let lines_below = rest.unwrap_or(roll.get_ref()).matches('\n').count();
+        let mut line_ends = self.text[roll.span()].rmatch_indices('\n');
+        let at = roll.span().start + line_ends.nth(lines_below).map_or(0, |(at, _)| at + 1);
+        self.place(at..at, error)
+    }
+
+    /// A mistake at `span`.
+    pub fn refuse(&self, span: Range<usize>, message: impl Into<String>) -> Error {
+        self.place(span, Error::invalid(message))
+    }
+
+    /// Gives an error the number and the text of the line where `span` starts.
+    pub fn place(&self, span: Range<usize>, error: impl Into<Error>) -> Error {
+        let before = &self.text.as_bytes()[..span.start.min(self.text.len())];
+        let index = before.iter().filter(|&&byte| byte == b'\n').count();
+        let line = self.text.lines().nth(index).unwrap_or_default();
+        let start = before.iter().rev().take_while(|&&byte| byte != b'\n').count();
+        let within = Span::new(start, (start + span.len()).min(line.len()));
+        error.into().in_file(self.name, index + 1, line, within)
+    }
+}

@@ -1,0 +1,96 @@
+//! The chance that one roll reaches a target.
+
+use std::io::{self, Write};
+
+use dice_charts::internals::{Entry, Sheet, datum, field, fraction_to_chance, number, percent};
+use dice_core::Expr;
+use dice_core::internals::visible;
+use dice_odds::Chance;
+use serde::{Serialize, Serializer};
+
+use super::output::{Output, name_of, sheet};
+use crate::format::Format;
+use crate::json;
+use crate::request::task::Target;
+
+/// A longer fraction tells a reader nothing. JSON has it whatever its length.
+const LONGEST_FRACTION: usize = 50;
+
+#[derive(Debug)]
+pub struct OneChance {
+    pub expr: Expr,
+    pub target: Target,
+    pub chance: Chance,
+}
+
+impl OneChance {
+    /// Text is a line for each roll. Markdown and CSV are one sheet, which gains a row.
+    pub(super) fn write(
+        &self,
+        is_first: bool,
+        rows: &mut Option<Sheet>,
+        output: &mut Output,
+    ) -> io::Result<()> {
+        if is_first {
+            output.title()?;
+        }
+        let (words, key, target) = match self.target {
+            Target::AtLeast(target) => ("at least", "at_least", target),
+            Target::AtMost(target) => ("at most", "at_most", target),
+        };
+        let (name, event) = (name_of(&self.expr), format!("{words} {}", number(target)));
+        let mut add = |heading: &[&str], row| {
+            rows.get_or_insert_with(|| sheet(heading, Vec::new())).rows.push(row);
+        };
+        match output.format {
+            Format::Markdown => {
+                let row = vec![Entry::Text(name), Entry::Figure(spell(&self.chance))];
+                add(&["Roll", &format!("Chance of {event}")], row);
+            }
+            Format::Csv => {
+                let ends = [self.chance.low(), self.chance.high()];
+                let [low, high] = ends.map(|end| Entry::Figure(field(fraction_to_chance(&end))));
+                let row = vec![Entry::Text(name), datum(&target.into()), low, high];
+                add(&["roll", key, "probability", "high"], row);
+            }
+            _ => writeln!(output, "{}, {event}: {}", visible(&name), spell(&self.chance))?,
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for OneChance {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            format: u32,
+            notation: String,
+            chance: &'a Chance,
+        }
+
+        let notation = self.expr.to_string();
+        Record { format: json::FORMAT, notation, chance: &self.chance }.serialize(serializer)
+    }
+}
+
+/// `18.75% (3/16)`.
+fn spell(chance: &Chance) -> String {
+    let exact = chance.low();
+    let (low, high) = (fraction_to_chance(&exact), fraction_to_chance(&chance.high()));
+    if !chance.is_exact() {
+        // Only what is exact may show as 0% or 100%.
+        let shown = |end: f64| percent(end.clamp(f64::MIN_POSITIVE, 1.0_f64.next_down()), 2);
+        let unresolved = (high - low).max(f64::EPSILON * high);
+        return match (shown(low), shown(high)) {
+            (low, high) if low == high => format!("{low} ({unresolved:.1e} is unresolved)"),
+            (low, high) => format!("{low} to {high} ({unresolved:.1e} is unresolved)"),
+        };
+    }
+    let rounded = percent(low, 2);
+    match exact.to_string() {
+        _ if exact.is_zero() || exact.is_one() => rounded,
+        fraction if fraction.len() <= LONGEST_FRACTION => format!("{rounded} ({fraction})"),
+        _ if f64::MIN_POSITIVE < low && low < 1e-4 => format!("{rounded} ({low:.2e})"),
+        _ => rounded,
+    }
+}

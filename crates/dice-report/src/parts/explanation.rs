@@ -1,0 +1,81 @@
+//! An expression in the native notation and in words, with its range.
+
+use std::io::{self, Write};
+
+use dice_charts::internals::{markdown, number};
+use dice_core::internals::visible;
+use dice_core::{Expr, Number};
+use serde::{Serialize, Serializer};
+
+use super::output::Output;
+use crate::format::Format;
+use crate::json;
+
+#[derive(Debug)]
+pub struct Explanation(pub Expr);
+
+#[derive(Serialize)]
+struct Record<'a> {
+    format: u32,
+    notation: String,
+    description: String,
+    comment: Option<&'a str>,
+    min: Option<Bound>,
+    max: Option<Bound>,
+    min_exact: Option<Number>,
+    max_exact: Option<Number>,
+    /// Those that still lack a value.
+    variables: Vec<&'a str>,
+}
+
+/// The least of `d6` is written `1`, and not `1.0`.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Bound {
+    Whole(i64),
+    Other(f64),
+}
+
+impl Explanation {
+    pub(super) fn write(&self, output: &mut Output) -> io::Result<()> {
+        let Self(expr) = self;
+        let mut lines = vec![expr.to_string(), expr.describe()];
+        lines.extend(range(expr));
+        lines.extend(expr.comment().map(|comment| format!("Comment, not rolled: {comment}")));
+        lines.iter().try_for_each(|line| match output.format {
+            Format::Markdown => writeln!(output, "- {}", markdown(line)),
+            _ => writeln!(output, "{}", visible(line)),
+        })
+    }
+}
+
+impl Serialize for Explanation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(expr) = self;
+        let bounds = expr.bounds();
+        let bound = |end: Number| end.to_i64().map_or(Bound::Other(end.to_f64()), Bound::Whole);
+        let record = Record {
+            format: json::FORMAT,
+            notation: expr.to_string(),
+            description: expr.describe(),
+            comment: expr.comment(),
+            min: bounds.min().map(bound),
+            max: bounds.max().map(bound),
+            min_exact: bounds.min(),
+            max_exact: bounds.max(),
+            variables: expr.variables(),
+        };
+        record.serialize(serializer)
+    }
+}
+
+fn range(expr: &Expr) -> Option<String> {
+    let bounds = expr.bounds();
+    Some(match (bounds.min().map(number), bounds.max().map(number)) {
+        (Some(min), Some(max)) if min == max => format!("Range: always {min}"),
+        (Some(min), Some(max)) => format!("Range: {min} to {max}"),
+        (Some(min), None) => format!("Range: {min} or more"),
+        (None, Some(max)) => format!("Range: {max} or less"),
+        (None, None) => return None,
+    })
+}

@@ -1,0 +1,156 @@
+//! Recorded rolls beside their odds: how the file was read, the counts, and the verdict.
+
+use std::io::Write;
+
+use dice_charts::internals::{Entry, Sheet, datum, field, fixed, grouped, label, markdown};
+use dice_charts::{Chart, Series};
+use dice_core::Expr;
+use dice_core::internals::{json::Entry as JsonValue, visible};
+use dice_odds::Distribution;
+use dice_stats::{Fit, Group};
+use serde::{Serialize, Serializer};
+
+use super::output::{Output, name_of, sheet};
+use super::verdict::{self, Evidence, Verdict};
+use crate::format::Format;
+use crate::recorded::Recorded;
+use crate::{error, json};
+
+/// A longer table is left to CSV and JSON.
+const MOST_ROWS: usize = 100;
+
+#[derive(Debug)]
+pub struct Finding {
+    pub expr: Expr,
+    pub odds: Distribution,
+    pub recorded: Recorded,
+    pub fit: Fit,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    format: u32,
+    notation: &'a str,
+    trials: u64,
+    verdict: Verdict,
+    p_value: Option<f64>,
+    chi_square: f64,
+    degrees_of_freedom: usize,
+    detectable_effect: Option<f64>,
+    explanation: Vec<String>,
+    groups: Vec<GroupRecord>,
+    skipped_lines: &'a [usize],
+}
+
+#[derive(Serialize)]
+struct GroupRecord {
+    from: JsonValue,
+    to: JsonValue,
+    observed: u64,
+    expected: f64,
+}
+
+impl Finding {
+    pub(super) fn write(&self, output: &mut Output) -> error::Result<()> {
+        match output.format {
+            Format::Csv => output.sheet(&data(&self.fit)),
+            Format::Text | Format::Markdown => self.write_words(output),
+            _ => {
+                let name = name_of(&self.expr);
+                let observed = Series::observed(&name, self.recorded.tally.counts());
+                output.chart(Chart::compare(observed, Series::exact(name, &self.odds))?)
+            }
+        }
+    }
+
+    fn write_words(&self, output: &mut Output) -> error::Result<()> {
+        let (format, width) = (output.format, output.style.columns.unwrap_or(80).min(100));
+        let shown = |text: &str| match format {
+            Format::Markdown => markdown(text),
+            _ => textwrap::fill(&visible(text), width),
+        };
+
+        output.title()?;
+        writeln!(output, "{}", shown(&reading(&self.recorded)))?;
+        if (2..=MOST_ROWS).contains(&self.fit.groups().len()) {
+            writeln!(output)?;
+            output.sheet(&table(&self.fit))?;
+        }
+        for paragraph in self.evidence(&self.expr.to_string()).paragraphs() {
+            writeln!(output, "\n{}", shown(&paragraph))?;
+        }
+        Ok(())
+    }
+
+    fn evidence<'a>(&'a self, notation: &'a str) -> Evidence<'a> {
+        Evidence {
+            notation,
+            odds: &self.odds,
+            fit: &self.fit,
+            trials: self.recorded.tally.trials(),
+        }
+    }
+}
+
+impl Serialize for Finding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (fit, notation) = (&self.fit, &self.expr.to_string());
+        let evidence = self.evidence(notation);
+        let group = |group: &Group| GroupRecord {
+            from: group.values().start().clone().into(),
+            to: group.values().end().clone().into(),
+            observed: group.observed(),
+            expected: group.expected(),
+        };
+        let record = Record {
+            format: json::FORMAT,
+            notation,
+            trials: evidence.trials,
+            verdict: evidence.verdict(),
+            p_value: fit.p_value(),
+            chi_square: fit.chi_square(),
+            degrees_of_freedom: fit.degrees_of_freedom(),
+            detectable_effect: fit.detectable_effect(),
+            explanation: evidence.paragraphs(),
+            groups: fit.groups().iter().map(group).collect(),
+            skipped_lines: &self.recorded.skipped_lines,
+        };
+        record.serialize(serializer)
+    }
+}
+
+/// Says how the file was understood, so that a misreading cannot go unseen.
+fn reading(Recorded { tally, layout, skipped_lines }: &Recorded) -> String {
+    let lines = Vec::from_iter(skipped_lines.iter().take(8).map(usize::to_string)).join(", ");
+    let skipped = match skipped_lines.len() {
+        0 => String::new(),
+        1 => format!(" Line {lines} holds none."),
+        2..=8 => format!(" Lines {lines} hold none."),
+        all => format!(" Lines {lines} and {} more hold none.", all - 8),
+    };
+    format!("Read {}, taking {layout}.{skipped}", verdict::rolls(tally.trials()))
+}
+
+/// The groups for a reader, rounded.
+fn table(fit: &Fit) -> Sheet {
+    let row = |group: &Group| {
+        // `3 to 5` is set to the right, as the number that it starts with would be.
+        let name = match label(group.values().start()) {
+            Entry::Figure(_) => Entry::Figure(verdict::name(group)),
+            Entry::Text(_) => Entry::Text(verdict::name(group)),
+        };
+        let (observed, expected) = (grouped(group.observed().into()), fixed(group.expected(), 1));
+        vec![name, Entry::Figure(observed), Entry::Figure(expected)]
+    };
+    sheet(&["Result", "Rolled", "Expected"], fit.groups().iter().map(row).collect())
+}
+
+/// The groups for a spreadsheet, in full.
+fn data(fit: &Fit) -> Sheet {
+    let row = |group: &Group| {
+        let ends = [group.values().start(), group.values().end()].map(datum);
+        let figures = [group.observed().to_string(), field(group.expected())];
+        [ends, figures.map(Entry::Figure)].concat()
+    };
+    sheet(&["from", "to", "observed", "expected"], fit.groups().iter().map(row).collect())
+}

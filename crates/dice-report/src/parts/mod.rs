@@ -1,0 +1,20 @@
+//! The answers that a report is made of, and how each is written. `work` makes them.
+//!
+//! Each kind of [`Part`] has a file, with its JSON record and its other formats.
+
+pub mod chance;
+pub mod explanation;
+pub mod finding;
+mod histogram;
+pub mod listing;
+pub mod odds;
+mod output;
+mod part;
+pub mod roll;
+mod summary;
+pub mod tally;
+mod verdict;
+mod writer;
+
+pub use self::part::{Part, Sink};
+pub use self::writer::{Setup, Writer};

@@ -1,0 +1,135 @@
+//! The exact odds of one roll, and their JSON. `histogram` writes the other formats.
+//!
+//! A count of ways of `10000d6` has up to 7,800 digits, and turning them all into decimal takes far
+//! longer than working them out did. So that is shared among threads, and done once for two counts
+//! that mirror, as those of the lowest and the highest totals do.
+
+use dice_core::Expr;
+use dice_core::internals::json::Entry;
+use dice_odds::{Distribution, Outcome};
+use serde::ser::{Serialize, SerializeSeq, Serializer};
+
+use crate::json;
+use crate::request::task;
+
+/// Counts with fewer digits than this are quick to write one by one.
+const LONG: usize = 300;
+/// About how many digits are worked out between writes.
+const BATCH: usize = 4 << 20;
+
+#[derive(Debug)]
+pub struct Solved {
+    pub expr: Expr,
+    pub odds: Distribution,
+    pub chart: Option<task::Chart>,
+    /// How many bytes of digits the JSON may hold for reuse.
+    pub spare_bytes: u64,
+}
+
+#[derive(serde::Serialize)]
+struct Record<T> {
+    format: u32,
+    notation: String,
+    #[serde(flatten)]
+    odds: T,
+}
+
+struct LongOutcomes<'a> {
+    outcomes: Vec<Outcome<'a>>,
+    /// The most in one count.
+    digits: usize,
+    spare_bytes: u64,
+}
+
+#[derive(serde::Serialize)]
+struct LongOutcome<'a> {
+    #[serde(flatten)]
+    value: Entry,
+    ways: &'a str,
+    probability: f64,
+}
+
+impl Solved {
+    /// At most what the counts take: two digits fit in a byte.
+    pub(super) fn bytes_of_ways(&self) -> u64 {
+        (self.odds.len() as u64).saturating_mul(self.digits() as u64 / 2)
+    }
+
+    /// The most in one count.
+    fn digits(&self) -> usize {
+        self.odds.total_ways().to_string().len()
+    }
+}
+
+impl Serialize for Solved {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { odds, spare_bytes, .. } = self;
+        let (format, notation, digits) = (json::FORMAT, self.expr.to_string(), self.digits());
+        if digits < LONG {
+            return Record { format, notation, odds }.serialize(serializer);
+        }
+        let outcomes = odds.outcomes().collect();
+        let odds = odds.with_outcomes(LongOutcomes { outcomes, digits, spare_bytes: *spare_bytes });
+        Record { format, notation, odds }.serialize(serializer)
+    }
+}
+
+impl LongOutcomes<'_> {
+    /// How many counts at the end repeat those at the start, and are worth keeping until then.
+    fn mirrored(&self) -> usize {
+        let affordable = usize::try_from(self.spare_bytes).unwrap_or(usize::MAX) / self.digits;
+        let pairs = self.outcomes.iter().zip(self.outcomes.iter().rev());
+        let pairs = pairs.take(affordable.min(self.outcomes.len() / 2));
+        pairs.take_while(|(low, high)| low.ways() == high.ways()).count()
+    }
+}
+
+impl Serialize for LongOutcomes<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(Some(self.outcomes.len()))?;
+        let mut write = |outcome: &Outcome, ways: &str| {
+            let (value, probability) = (outcome.value().into(), outcome.probability());
+            list.serialize_element(&LongOutcome { value, ways, probability })
+        };
+        let (fresh, repeats) = self.outcomes.split_at(self.outcomes.len() - self.mirrored());
+        let mut kept = Vec::with_capacity(repeats.len());
+        for batch in fresh.chunks(BATCH.div_ceil(self.digits)) {
+            for (outcome, ways) in batch.iter().zip(decimals_on_threads(batch)) {
+                write(outcome, &ways)?;
+                if kept.len() < repeats.len() {
+                    kept.push(ways.into_boxed_str());
+                }
+            }
+        }
+        repeats
+            .iter()
+            .zip(kept.iter().rev())
+            .try_for_each(|(outcome, ways)| write(outcome, ways))?;
+        list.end()
+    }
+}
+
+/// The ways of each outcome in decimal.
+fn decimals(outcomes: &[Outcome]) -> Vec<String> {
+    outcomes.iter().map(|outcome| outcome.ways().to_string()).collect()
+}
+
+fn decimals_on_threads(outcomes: &[Outcome]) -> Vec<String> {
+    const MOST_THREADS: usize = 8;
+
+    if !cfg!(feature = "threads") {
+        return decimals(outcomes);
+    }
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    std::thread::scope(|scope| {
+        let start =
+            |share| std::thread::Builder::new().spawn_scoped(scope, move || decimals(share));
+        let shares = outcomes.chunks(outcomes.len().div_ceil(threads));
+        let started: Vec<_> = shares.map(|share| (share, start(share))).collect();
+        // A share whose thread the system refused is done here.
+        let finished = started.into_iter().map(|(share, thread)| {
+            thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| decimals(share))
+        });
+        finished.flatten().collect()
+    })
+}

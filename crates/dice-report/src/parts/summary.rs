@@ -1,0 +1,67 @@
+//! The figures under a histogram.
+
+use std::io::Write;
+
+use dice_charts::internals::{Entry, fixed, number};
+use dice_odds::Distribution;
+
+use super::output::{Output, sheet};
+use crate::error::Result;
+use crate::format::Format;
+
+/// The figures of one roll, spelt.
+pub struct Summary {
+    name: String,
+    /// Mean, standard deviation, median and range. Any may be empty.
+    figures: [String; 4],
+}
+
+const HEADING: [&str; 5] = ["Roll", "Mean", "Standard deviation", "Median", "Range"];
+
+impl Summary {
+    /// The figures, if the roll is a number.
+    pub fn of(name: String, odds: &Distribution) -> Option<Self> {
+        let mean = odds.mean().ok()?;
+        let about = if mean.exact().is_some() { "" } else { "about " };
+        let rounded = |figure: f64| {
+            // Two places would show the mean of a roll that is 1 once in 8,000 tries as 0.00.
+            if figure != 0.0 && figure.abs() < 0.1 {
+                format!("{about}{figure:.2e}")
+            } else {
+                format!("{about}{}", fixed(figure, 2))
+            }
+        };
+        // The results of `d6x` are listed only until they are rare, and that is not its range.
+        let ends = odds.min().zip(odds.max()).filter(|_| odds.unresolved_ways().is_zero());
+        let figures = [
+            rounded(mean.to_f64()),
+            odds.std_dev().map(rounded).unwrap_or_default(),
+            odds.median().map(number).unwrap_or_default(),
+            ends.map(|(min, max)| format!("{} to {}", number(min), number(max)))
+                .unwrap_or_default(),
+        ];
+        Some(Self { name, figures })
+    }
+}
+
+/// Writes a sentence for a roll that `is_alone`, or else a table.
+pub fn write(summaries: &[Summary], is_alone: bool, output: &mut Output) -> Result<()> {
+    match summaries {
+        [] => Ok(()),
+        [only] if is_alone => {
+            let known = HEADING[1..].iter().zip(&only.figures).filter(|(_, it)| !it.is_empty());
+            let parts: Vec<_> =
+                known.map(|(what, it)| format!("{} {it}", what.to_lowercase())).collect();
+            let gap = if output.format == Format::Markdown { "\n" } else { "" };
+            Ok(writeln!(output, "{gap}{}", parts.join(", "))?)
+        }
+        _ => {
+            let row = |summary: &Summary| {
+                let figures = summary.figures.clone().map(Entry::Figure);
+                std::iter::once(Entry::Text(summary.name.clone())).chain(figures).collect()
+            };
+            writeln!(output)?;
+            output.sheet(&sheet(&HEADING, summaries.iter().map(row).collect()))
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! A simulation, or several that were merged: its chart, its estimates and its JSON.
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+
+use dice_charts::internals::{fixed, grouped, number};
+use dice_charts::{Chart, Series};
+use dice_odds::Distribution;
+use dice_stats::{Confidence, Tally};
+use serde::{Serialize, Serializer};
+
+use super::output::Output;
+use crate::error::{self, Error};
+use crate::format::Format;
+use crate::names::Names;
+use crate::request::task;
+
+#[derive(Debug)]
+pub struct Simulated {
+    pub tally: Tally,
+    /// The comment that names the roll.
+    pub comment: Option<String>,
+    /// Such as `2/8`. Empty shards have no trials to tell them apart.
+    pub shard: Option<String>,
+    pub confidence: Confidence,
+    pub chart: Option<task::Chart>,
+    /// The exact odds, if the chart compares with them.
+    pub odds: Option<Distribution>,
+}
+
+impl Simulated {
+    pub(super) fn write(&self, names: &Names, output: &mut Output) -> error::Result<()> {
+        let name = self.comment.as_deref().or(self.tally.notation()).unwrap_or("rolls");
+        if !output.format.is_prose() {
+            return output.chart(self.chart(name, names)?);
+        }
+        // A shard of a short run may have no trials.
+        if self.tally.trials() > 0 {
+            output.chart(self.chart(name, names)?.with_title(name))?;
+        }
+        let (gap, bullet) = if output.format == Format::Markdown { ("\n", "- ") } else { ("", "") };
+        write!(output, "{gap}")?;
+        for line in estimates(&self.tally, self.confidence) {
+            writeln!(output, "{bullet}{line}")?;
+        }
+        Ok(())
+    }
+
+    fn chart(&self, name: &str, names: &Names) -> error::Result<Chart> {
+        let observed = || Series::observed(name, self.tally.counts());
+        Ok(match (self.chart, &self.odds) {
+            (_, Some(odds)) => Chart::compare(observed(), Series::exact(name, odds))?,
+            (Some(task::Chart::Scatter), None) => {
+                let rolls = self.tally.rolls().ok_or_else(|| {
+                    Error::invalid("a scatter plot needs the rolls in order")
+                        .with_hint(format!("make every run with `{}`", names.setting("rolls")))
+                })?;
+                Chart::scatter(name, rolls.iter().cloned())?
+            }
+            (Some(task::Chart::Line), None) => Chart::lines([observed()])?,
+            (Some(task::Chart::Bar | task::Chart::Compare) | None, None) => {
+                Chart::bars([observed()])?
+            }
+        })
+    }
+}
+
+impl Serialize for Simulated {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Record<'a, T> {
+            #[serde(flatten)]
+            tally: T,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            comment: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            shard: Option<&'a str>,
+        }
+
+        let tally = self.tally.serializable(self.confidence);
+        let (comment, shard) = (self.comment.as_deref(), self.shard.as_deref());
+        Record { tally, comment, shard }.serialize(serializer)
+    }
+}
+
+/// A line for the run, and one for each estimate that there is: texts have no mean.
+fn estimates(tally: &Tally, confidence: Confidence) -> Vec<String> {
+    let level = format!("{:.4}", confidence.level() * 100.0);
+    let level = level.trim_end_matches('0').trim_end_matches('.');
+    let mut lines = vec![format!("{}; intervals at {level}% confidence", run(tally))];
+
+    if let Ok(mean) = tally.mean() {
+        lines.push(estimate("mean", mean, tally.mean_interval(confidence).ok()));
+    }
+    if let Ok(spread) = tally.std_dev() {
+        lines.push(estimate("standard deviation", spread, tally.std_dev_interval(confidence).ok()));
+    }
+    if let Ok(median) = tally.median().map(number) {
+        lines.push(
+            match tally.quantile_interval(0.5, confidence).map(RangeInclusive::into_inner) {
+                Ok((low, high)) => format!("median {median} ({} to {})", number(low), number(high)),
+                Err(_) => format!("median {median}"),
+            },
+        );
+    }
+    if let (Some(min), Some(max)) = (tally.min(), tally.max()) {
+        lines.push(format!("lowest {}, highest {}", number(min), number(max)));
+    }
+    let chances =
+        tally.counts().map(|(_, count)| confidence.chance_interval(count, tally.trials()));
+    if let Some(widest) = chances.flatten().map(|chance| margin(&chance) * 100.0).reduce(f64::max) {
+        let widest = fixed(widest, places(widest));
+        lines.push(format!("each result's chance ±{widest} percentage points or less"));
+    }
+    lines
+}
+
+/// `50,000 of 100,000 trials, seed 42`.
+fn run(tally: &Tally) -> String {
+    let trials = u128::from(tally.trials());
+    let trials = match (trials, tally.missing_trials()) {
+        (1, 0) => "1 trial".into(),
+        (_, 0) => format!("{} trials", grouped(trials)),
+        (_, missing) => {
+            format!("{} of {} trials", grouped(trials), grouped(trials + u128::from(missing)))
+        }
+    };
+    match Vec::from_iter(tally.seeds())[..] {
+        [] => trials,
+        [seed] => format!("{trials}, seed {seed}"),
+        ref seeds => format!("{trials}, {} seeds", seeds.len()),
+    }
+}
+
+/// `mean 10.502 (10.484 to 10.520)`, to as many places as the interval supports.
+fn estimate(name: &str, value: f64, interval: Option<RangeInclusive<f64>>) -> String {
+    let Some(interval) = interval else { return format!("{name} {}", fixed(value, 2)) };
+    let places = places(margin(&interval));
+    let [value, low, high] = [value, *interval.start(), *interval.end()].map(|x| fixed(x, places));
+    format!("{name} {value} ({low} to {high})")
+}
+
+fn margin(interval: &RangeInclusive<f64>) -> f64 {
+    (interval.end() - interval.start()) / 2.0
+}
+
+/// The decimal places that show two figures of a margin.
+fn places(margin: f64) -> usize {
+    (0..15).find(|places| margin * 10_f64.powi(*places as i32) >= 10.0).unwrap_or(2)
+}

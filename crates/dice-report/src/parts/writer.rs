@@ -1,0 +1,130 @@
+//! Writes the parts of one report in one format.
+
+use std::io::Write;
+
+use dice_charts::internals::Sheet;
+use dice_charts::{Chart, Table};
+
+use super::histogram::Histogram;
+use super::output::Output;
+use super::part::{Part, Sink};
+use crate::error::{Error, Result};
+use crate::format::Format;
+use crate::names::Names;
+use crate::style::Style;
+
+/// What writing needs to know of the request, and of the front end.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub formats: &'static [Format],
+    /// The limit, in bytes.
+    pub memory: u64,
+    pub names: Names,
+}
+
+/// Writes each part at once if it stands alone, and otherwise gathers what the finish will need.
+pub struct Writer<'a> {
+    setup: Setup,
+    output: Output<'a>,
+    has_written: bool,
+    has_written_a_tally: bool,
+    /// The odds so far, which share one chart.
+    histogram: Histogram,
+    /// The rows so far, whose columns are aligned together.
+    sheet: Option<Sheet>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(
+        setup: Setup,
+        format: Format,
+        style: &'a Style,
+        out: &'a mut dyn Write,
+    ) -> Result<Self> {
+        if !setup.formats.contains(&format) {
+            let formats = Vec::from_iter(setup.formats.iter().map(Format::to_string)).join(", ");
+            return Err(Error::invalid(format!("this result cannot be written as {format}"))
+                .with_hint(format!("`{}` takes {formats}", setup.names.setting("format"))));
+        }
+        Ok(Self {
+            setup,
+            output: Output::new(format, style, out),
+            has_written: false,
+            has_written_a_tally: false,
+            histogram: Histogram::default(),
+            sheet: None,
+        })
+    }
+
+    pub fn write(&mut self, part: &Part) -> Result<()> {
+        let is_first = !std::mem::replace(&mut self.has_written, true);
+        let Self { output, setup, .. } = self;
+        match part {
+            Part::Table(table) => write_table(table, output),
+            _ if output.format == Format::Json => output.json(part),
+            Part::Roll(rolled) => Ok(rolled.write(is_first, output)?),
+            Part::Odds(solved) => {
+                self.histogram.add(solved, output.format, setup.memory, &setup.names)
+            }
+            Part::Chance(chance) => Ok(chance.write(is_first, &mut self.sheet, output)?),
+            Part::Tally(run) => {
+                run.write(&setup.names, output)?;
+                self.has_written_a_tally = true;
+                Ok(())
+            }
+            Part::Finding(finding) => finding.write(output),
+            Part::Explanation(explanation) => Ok(explanation.write(output)?),
+            Part::Die(die) => {
+                die.add_to(&mut self.sheet);
+                Ok(())
+            }
+            #[cfg(feature = "pages")]
+            Part::File(file) if file.is_page() => Ok(output.write_all(file.text.as_bytes())?),
+            #[cfg(feature = "pages")]
+            Part::File(_) => Ok(()),
+        }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        Ok(self.output.flush()?)
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.histogram.write(&mut self.output)?;
+        if let Some(sheet) = &self.sheet {
+            self.output.sheet(sheet)?;
+        }
+        Ok(self.output.flush()?)
+    }
+}
+
+impl Sink for Writer<'_> {
+    fn format(&self) -> Option<Format> {
+        Some(self.output.format)
+    }
+
+    /// Each simulation has a chart of its own, and a picture or a CSV file holds only one.
+    fn make_room(&mut self) -> Result<()> {
+        match self.output.format {
+            _ if !self.has_written_a_tally => Ok(()),
+            Format::Text | Format::Markdown => Ok(writeln!(self.output)?),
+            format => Err(Error::invalid(format!("{format} holds only one simulation"))),
+        }
+    }
+
+    fn take(&mut self, part: Part) -> Result<()> {
+        self.write(&part)?;
+        // The next answer may be ten seconds away. Rolls come too fast to flush one by one.
+        if matches!(part, Part::Roll(_) | Part::Die(_)) { Ok(()) } else { self.flush() }
+    }
+}
+
+/// A table is the one answer whose JSON has a title.
+fn write_table(table: &Table, output: &mut Output) -> Result<()> {
+    let retitled = output.style.title.as_ref().map(|title| table.clone().with_title(title));
+    let table = retitled.as_ref().unwrap_or(table);
+    match output.format {
+        Format::Json => output.json(table),
+        _ => output.chart(Chart::heat_map(table)),
+    }
+}

@@ -1,0 +1,86 @@
+//! The way in.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use crate::error::Error;
+use crate::format::Format;
+use crate::names::{Name, Names};
+use crate::report::Report;
+use crate::request::Request;
+use crate::stream::Stream;
+use crate::style::Style;
+use crate::watch::{Progress, Watcher};
+use crate::work::Context;
+
+/// Answers requests, on behalf of one front end.
+#[derive(Clone, Debug, Default)]
+pub struct Reporter {
+    watcher: Watcher,
+    names: Names,
+}
+
+impl Reporter {
+    /// Sets a closure that hears how each [stage](crate::Stage) of a request is going: as it
+    /// begins, as it goes on, and [as it ends](Progress::is_last). A simulation calls it from any of
+    /// its threads.
+    ///
+    /// It cancels the request by giving `Break`. A simulation then reports its trials so far, and
+    /// [says so](crate::Caveats::is_cancelled). Any other stage fails with
+    /// [`ErrorKind::Cancelled`](dice_core::ErrorKind::Cancelled).
+    #[must_use]
+    pub fn with_watcher(
+        self,
+        watcher: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { watcher: Watcher::new(watcher), ..self }
+    }
+
+    /// Sets how errors spell the settings that they mention. By default they are called as the
+    /// fields of a request are.
+    ///
+    /// ```
+    /// use dice_report::{Name, Reporter};
+    ///
+    /// let reporter = Reporter::default().with_names(|name| match name {
+    ///     Name::Variable(name, Some(value)) => format!("/set {name} {value}"),
+    ///     other => other.to_string(),
+    /// });
+    /// let request = serde_json::from_str(r#"{"task": {"odds": {}}, "expressions": ["d20+{str}"]}"#)?;
+    /// let error = reporter.run(&request).unwrap_err();
+    /// assert_eq!(error.hint(), Some("give it one, as with `/set str 3`"));
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_names(self, spell: impl Fn(Name<'_>) -> String + Send + Sync + 'static) -> Self {
+        Self { names: Names::new(spell), ..self }
+    }
+
+    /// Works out every answer, and keeps them to be written in any format.
+    ///
+    /// # Errors
+    /// With the first thing that is wrong with the request, if it passes a limit, or if the watcher
+    /// cancels it.
+    pub fn run(&self, request: &Request) -> Result<Report, Error> {
+        Report::of(self.context(request))
+    }
+
+    /// Begins a report that is written to `out` as it is worked out. Nothing is read or worked out
+    /// yet.
+    ///
+    /// # Errors
+    /// If the task has no such format, or its options or variables are wrong.
+    pub fn stream<'a>(
+        &'a self,
+        request: &'a Request,
+        format: Format,
+        style: &'a Style,
+        out: &'a mut dyn Write,
+    ) -> Result<Stream<'a>, Error> {
+        Stream::new(self.context(request), format, style, out)
+    }
+
+    fn context<'a>(&'a self, request: &'a Request) -> Context<'a> {
+        Context { request, watcher: &self.watcher, names: &self.names }
+    }
+}

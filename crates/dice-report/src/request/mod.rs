@@ -1,0 +1,140 @@
+//! What is asked.
+
+mod lenient;
+mod limits;
+pub mod task;
+
+use dice_notation::Dialect;
+use serde::Deserialize;
+
+pub use self::limits::Limits;
+use crate::format::Format;
+
+/// What to do, and what to do it to.
+///
+/// Make one with [`Request::new`] and set its fields, or deserialise it from any format that
+/// describes itself. All but the task may be left out, and an unknown field is refused. Seeds, and
+/// numbers of the notation, may also be written as strings, which JavaScript does not round.
+///
+/// ```
+/// use dice_report::{Format, Reporter, Request, Style};
+///
+/// let request: Request = serde_json::from_str(
+///     r#"{
+///         "task": {"table": {"question": {"at_least": [1, 2]}, "fractions": true}},
+///         "expressions": ["{n}d6>=5"],
+///         "variables": {"n": "1..2"}
+///     }"#,
+/// )?;
+/// let csv = Reporter::default().run(&request)?.to_text(Format::Csv, &Style::default())?;
+/// assert_eq!(csv, "n,>=1,>=2\n1,1/3,0\n2,5/9,1/9\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Request {
+    /// What to do.
+    pub task: Task,
+    /// The rolls, as they were typed.
+    #[serde(default)]
+    pub expressions: Vec<String>,
+    /// The files, for a task that reads some.
+    #[serde(default)]
+    pub files: Vec<File>,
+    /// The notation that the expressions are in, which is deserialised from its name.
+    #[serde(default, deserialize_with = "lenient::parsed")]
+    pub dialect: Dialect,
+    /// The name of each variable and its value: a number, or for a table any
+    /// [list of numbers](dice_charts::Numbers). They are deserialised from a map or from pairs.
+    #[serde(default, deserialize_with = "lenient::variables")]
+    pub variables: Vec<(String, String)>,
+    /// What the work may cost.
+    #[serde(default)]
+    pub limits: Limits,
+}
+
+/// What a request asks for, with the options of that task.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Task {
+    /// Rolls each expression, and shows every die.
+    Roll(task::Roll),
+    /// Works out the exact odds of each expression, side by side.
+    Odds(task::Odds),
+    /// Tabulates the odds of the expressions as one or two variables change.
+    Table(task::Table),
+    /// Rolls each expression many times, and estimates its odds.
+    Simulate(task::Simulate),
+    /// Joins files that hold the JSON of simulations, such as the shards of one run.
+    Merge(task::Merge),
+    /// Tests whether the rolls recorded in one file could have come from one expression.
+    Fair(task::Fair),
+    /// Shows each expression in the native notation and in words, with its range.
+    Explain(task::Explain),
+    /// Lists the ready-made dice.
+    List(task::List),
+    /// Turns each definition file into a page of tables, with its pictures.
+    #[cfg(feature = "pages")]
+    Pages(task::Pages),
+}
+
+/// A file that the caller has read.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct File {
+    /// What errors call it.
+    pub name: String,
+    /// Its bytes, as they were saved. They are deserialised from bytes or from a string.
+    #[serde(deserialize_with = "lenient::bytes")]
+    pub contents: Vec<u8>,
+}
+
+impl Request {
+    /// A request with no expressions or files yet, and the default limits.
+    pub fn new(task: Task) -> Self {
+        let (expressions, files, dialect, variables, limits) = Default::default();
+        Self { task, expressions, files, dialect, variables, limits }
+    }
+}
+
+impl Task {
+    /// The formats that its report can be written in, with the features that are on. The first is
+    /// the usual one.
+    pub fn formats(&self) -> &'static [Format] {
+        use Format::{Compact, Csv, Json, Markdown, Steps, Text, VegaLite};
+
+        const CHARTED: &[Format] = &[
+            Text,
+            Json,
+            Markdown,
+            Csv,
+            VegaLite,
+            #[cfg(feature = "svg")]
+            Format::Svg,
+            #[cfg(feature = "png")]
+            Format::Png,
+        ];
+        match self {
+            Self::Roll(_) => &[Text, Json, Markdown, Steps, Compact, Csv],
+            Self::Odds(task::Odds { target: Some(_), .. }) | Self::List(_) => {
+                &[Text, Json, Markdown, Csv]
+            }
+            Self::Odds(_) | Self::Table(_) | Self::Simulate(_) | Self::Merge(_) | Self::Fair(_) => {
+                CHARTED
+            }
+            Self::Explain(_) => &[Text, Json, Markdown],
+            #[cfg(feature = "pages")]
+            Self::Pages(_) => &[Markdown, Json],
+        }
+    }
+}
+
+impl File {
+    /// A file of this name, with these bytes.
+    pub fn new(name: impl Into<String>, contents: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), contents: contents.into() }
+    }
+}

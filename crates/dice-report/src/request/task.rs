@@ -1,0 +1,193 @@
+//! The options of each [`Task`](crate::Task). Start from `default()`, and set the fields.
+
+use std::num::NonZeroUsize;
+
+use dice_charts::Numbers;
+use dice_core::Number;
+use dice_stats::Shard;
+use serde::Deserialize;
+
+use super::lenient;
+
+/// How to roll. It needs either a seed or faces.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Roll {
+    /// The seed of all the rolls of the request.
+    #[serde(deserialize_with = "lenient::optional")]
+    pub seed: Option<u64>,
+    /// Scripts the draws, as positions in each die's list of faces, from 1. All must be used.
+    pub faces: Option<Vec<u64>>,
+    /// How often to roll each expression. The default is once.
+    pub times: Option<u64>,
+}
+
+/// What to say of exact odds.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Odds {
+    /// Gives only this chance, which is exact even for most dice that explode without end.
+    pub target: Option<Target>,
+    /// Bars or lines. The default is bars for one roll, and lines for several.
+    pub chart: Option<Chart>,
+}
+
+/// What to tabulate.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Table {
+    /// What the cells say. The default [suits the roll](dice_charts::Sweep::with_question).
+    pub question: Option<Question>,
+    /// Shows exact fractions.
+    pub fractions: bool,
+    /// Rounds to this many decimal places, up to 10. The default is 2.
+    pub decimals: Option<usize>,
+}
+
+/// How to simulate. It needs a seed.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Simulate {
+    /// The seed of each run, which gives the same trials on any number of threads.
+    #[serde(deserialize_with = "lenient::optional")]
+    pub seed: Option<u64>,
+    /// How many times to roll: by default 100,000, 200 for a scatter plot, or at most 10⁹ on the
+    /// way to a precision.
+    pub trials: Option<u64>,
+    /// Stops once the estimates are this precise.
+    pub precision: Option<Precision>,
+    /// Rolls only one share of the trials. It is deserialised from such as `"2/8"`.
+    #[serde(deserialize_with = "lenient::optional")]
+    pub shard: Option<Shard>,
+    /// With the `threads` feature, uses at most this many. The default is one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// Lists the rolls in order, in the JSON.
+    pub rolls: bool,
+    /// How often the intervals should hold the truth. The default is 0.95.
+    pub confidence: Option<f64>,
+    /// What to draw. The default is bars.
+    pub chart: Option<Chart>,
+}
+
+/// How to show simulations that are joined.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Merge {
+    /// How often the intervals should hold the truth: by default what the runs agree on, or 0.95.
+    pub confidence: Option<f64>,
+    /// What to draw. The default is bars.
+    pub chart: Option<Chart>,
+}
+
+/// How a file of recorded rolls is laid out, where that cannot be told from the file.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Fair {
+    /// The column of rolls, or of a table's faces: its name, or its number from 1.
+    #[serde(deserialize_with = "lenient::optional")]
+    pub column: Option<String>,
+    /// The column that says how often each face came up.
+    #[serde(deserialize_with = "lenient::optional")]
+    pub counts: Option<String>,
+    /// Whether it lists rolls or counts them.
+    pub layout: Option<Layout>,
+}
+
+/// Explaining has no options.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Explain {}
+
+/// Listing has no options.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct List {}
+
+/// How to make pages of tables. A definition `rules.toml` gives `rules.md`, `rules-1.svg` and so on.
+#[cfg(feature = "pages")]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Pages {
+    /// A comment, such as `<!-- Do not edit. -->`, to put in every file. By it the caller can tell
+    /// the files that it may replace.
+    pub mark: Option<String>,
+    /// Adds a `README.md` that lists the pages, and ends with this Markdown.
+    pub index: Option<String>,
+}
+
+/// One event to give the chance of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Target {
+    /// This number or more.
+    AtLeast(#[serde(deserialize_with = "lenient::parsed")] Number),
+    /// This number or less.
+    AtMost(#[serde(deserialize_with = "lenient::parsed")] Number),
+}
+
+/// What the cells of a table say about a roll.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Question {
+    /// Its mean.
+    Mean,
+    /// The chance that it is not 0.
+    Chance,
+    /// The chance of every result.
+    Outcomes,
+    /// The chance of each of these numbers or more.
+    AtLeast(#[serde(deserialize_with = "lenient::list")] Numbers),
+    /// The chance of each of these numbers or less.
+    AtMost(#[serde(deserialize_with = "lenient::list")] Numbers),
+    /// The chance of each of these: a number, a range such as `0..3`, or else a text. Double quotes
+    /// make a text of what looks like a number.
+    Exactly(#[serde(deserialize_with = "lenient::items")] Vec<String>),
+}
+
+/// How far an interval may reach to each side when a simulation stops.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Precision {
+    /// That of the mean.
+    Mean(f64),
+    /// That of every result's chance: 0.001 is a tenth of a percentage point.
+    Chances(f64),
+}
+
+/// A kind of chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Chart {
+    /// The chance of each value as a bar.
+    Bar,
+    /// The chance of each value along a line.
+    Line,
+    /// The rolls of a simulation, in order.
+    Scatter,
+    /// A simulation as bars, under the exact odds as a line.
+    Compare,
+}
+
+/// What a file of recorded rolls holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Layout {
+    /// Every entry is a roll.
+    Rolls,
+    /// Each row is a face and its count.
+    Counts,
+}

@@ -1,0 +1,43 @@
+//! Whole files of text, in whichever encoding they were saved.
+
+use std::io::Read;
+
+use dice_core::ErrorKind;
+
+use crate::error::{Error, Result};
+
+/// Reads a file of at most so many mebibytes. The lines of the text end in `\n`.
+pub fn text(name: &str, file: &mut dyn Read, mebibytes: u64) -> Result<String> {
+    decode(bytes(name, file, mebibytes)?).ok_or_else(|| {
+        Error::invalid(format!("{name} is not a text file")).with_hint("save a spreadsheet as CSV")
+    })
+}
+
+/// Reads no more than it takes to know that a file is too large, since it may have no end.
+pub fn bytes(name: &str, file: &mut dyn Read, mebibytes: u64) -> Result<Vec<u8>> {
+    let (most, mut bytes) = (mebibytes << 20, Vec::new());
+    if file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+        let message = format!("{name} is larger than {mebibytes} MiB");
+        return Err(Error::of_kind(ErrorKind::Limit, message));
+    }
+    Ok(bytes)
+}
+
+/// Decodes UTF-16, where `unit` joins two bytes in the file's order.
+pub fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit)))
+}
+
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    // Without a byte order mark, UTF-16 shows by the zero beside its first letter.
+    let text = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(&bytes, u16::from_be_bytes),
+        // What is not UTF-8 is most likely Windows-1252, whose letters are those of Latin-1.
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect()),
+    };
+    // Files that were joined have a byte order mark each, and DOS ends a file with Ctrl-Z.
+    let text = text.trim_end_matches('\x1a').replace('\u{feff}', "");
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+}

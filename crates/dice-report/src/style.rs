@@ -1,0 +1,76 @@
+//! How a report looks.
+
+use dice_charts::{Chart, Cumulative, TextStyle};
+use serde::{Deserialize, Deserializer};
+
+/// How a report looks. Nothing here changes what is worked out, so one report can take many styles.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Style {
+    /// The title, in place of one made from the notation. CSV has none, nor has JSON but a table's.
+    pub title: Option<String>,
+    /// Charts the chance of `at-least`, or `at-most`, each value.
+    #[serde(deserialize_with = "cumulative")]
+    pub cumulative: Option<Cumulative>,
+    /// The width and height of a picture, in pixels.
+    pub size: Option<(u32, u32)>,
+    /// In text, how many columns a line has room for.
+    pub columns: Option<usize>,
+    /// In text, the length of the longest bar or the width of a scatter plot. The default is 60.
+    pub width: Option<usize>,
+    /// In text, the height of a scatter plot. The default is 20.
+    pub height: Option<usize>,
+    /// In text and Markdown, how many values get a line before they are binned. The default is 100.
+    pub rows: Option<usize>,
+    /// In text and Markdown, gives every value a line, and folds no tail.
+    pub every_row: bool,
+    /// In text, draws with ASCII alone.
+    pub ascii: bool,
+}
+
+impl Style {
+    pub(crate) fn apply(&self, mut chart: Chart) -> Chart {
+        if let Some(title) = &self.title {
+            chart = chart.with_title(title);
+        }
+        if let Some(cumulative) = self.cumulative {
+            chart = chart.with_cumulative(cumulative);
+        }
+        if let Some((width, height)) = self.size {
+            chart = chart.with_size(width, height);
+        }
+        chart
+    }
+
+    pub(crate) fn of_text(&self) -> TextStyle {
+        let mut style = TextStyle::default().with_ascii(self.ascii).with_every_row(self.every_row);
+        if let Some(columns) = self.columns {
+            style = style.with_columns(columns);
+        }
+        if let Some(width) = self.width {
+            style = style.with_width(width);
+        }
+        if let Some(height) = self.height {
+            style = style.with_height(height);
+        }
+        if let Some(rows) = self.rows {
+            style = style.with_rows(rows);
+        }
+        style
+    }
+}
+
+fn cumulative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Cumulative>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    enum Way {
+        AtLeast,
+        AtMost,
+    }
+
+    Ok(Option::deserialize(deserializer)?.map(|way| match way {
+        Way::AtLeast => Cumulative::AtLeast,
+        Way::AtMost => Cumulative::AtMost,
+    }))
+}

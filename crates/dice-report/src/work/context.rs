@@ -1,0 +1,139 @@
+//! What the tasks share: parsing, variables, exact odds, and the hints that name a setting.
+
+use std::sync::Arc;
+
+use dice_core::{ErrorKind, Expr, Limit, Number};
+use dice_notation::Dialect;
+
+use crate::error::{Error, Result};
+use crate::names::{Name, Names};
+use crate::parts::Setup;
+use crate::request::Request;
+use crate::watch::{Stage, Watcher};
+
+/// A request, with the front end that it came from.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub request: &'a Request,
+    pub watcher: &'a Watcher,
+    pub names: &'a Names,
+}
+
+/// Parses expressions whose variables have one value each.
+pub struct Binder<'a> {
+    context: Context<'a>,
+    values: Vec<(&'a str, Number)>,
+}
+
+impl Context<'_> {
+    pub fn setup(self) -> Setup {
+        let formats = self.request.task.formats();
+        Setup { formats, memory: self.memory(), names: self.names.clone() }
+    }
+
+    /// The limit, in bytes.
+    pub fn memory(self) -> u64 {
+        self.request.limits.of_odds().memory()
+    }
+
+    /// Parses `text`, and leaves its variables open.
+    pub fn parse(self, text: &str, dialect: Dialect) -> Result<Expr> {
+        let limits = self.request.limits.of_rolls();
+        let options = dice_notation::Options::default().with_limits(limits).with_dialect(dialect);
+        self.watcher.during(Stage::Reading, text.len() as u64, |_| {
+            options.parse(text).map_err(|error| self.say_what_to_raise(error))
+        })
+    }
+
+    /// Lends `solve` the options for exact odds, with the request's limits and its watcher.
+    pub fn solve<T>(self, solve: impl FnOnce(dice_odds::Options) -> Result<T>) -> Result<T> {
+        let options = self.request.limits.of_odds();
+        self.watcher.during(Stage::Solving, options.work(), |watch| {
+            let watch = Arc::clone(watch);
+            solve(options.with_watcher(move |so_far| watch.count(so_far.work(), so_far.limit())))
+        })
+    }
+
+    /// The same, for odds that were asked for in their own right. If they are too big, the hint
+    /// says how far to raise the limit, and that a simulation would do.
+    pub fn odds<T>(
+        self,
+        solve: impl FnOnce(dice_odds::Options) -> dice_core::Result<T>,
+    ) -> Result<T> {
+        self.solve(|options| Ok(solve(options)?)).map_err(|error| {
+            let options = self.request.limits.of_odds();
+            // Round amounts that are well above the limits, even if those were set very low.
+            let (limit, amount) = match error.limit() {
+                Some(limit @ Limit::Memory) => {
+                    (limit, (options.memory() >> 20).max(16) * (4 << 20))
+                }
+                Some(limit @ Limit::Work) => {
+                    (limit, 10_u64.saturating_pow(options.work().max(100_000).ilog10() + 2))
+                }
+                _ => return error,
+            };
+            error.with_hint(format!(
+                "raise the limit, as with `{}`, or estimate the odds with `{}`",
+                self.names.spell(Name::Limit(limit, Some(amount))),
+                self.names.spell(Name::Task("simulate")),
+            ))
+        })
+    }
+
+    /// Names the limit that was hit, unless the error has something better to say.
+    pub fn say_what_to_raise(self, error: dice_core::Error) -> Error {
+        match (error.limit(), error.hint()) {
+            (Some(limit), None) => {
+                Error::from(error).with_hint(format!("raise `{}`", self.names.limit(limit)))
+            }
+            _ => error.into(),
+        }
+    }
+
+    /// The caller must supply a seed, or every request would roll the same dice.
+    pub fn seed(self, seed: Option<u64>) -> Result<u64> {
+        seed.ok_or_else(|| {
+            Error::invalid("the request has no seed")
+                .with_hint(format!("give one with `{}`", self.names.setting("seed")))
+        })
+    }
+}
+
+impl<'a> Binder<'a> {
+    pub fn new(context: Context<'a>) -> Result<Self> {
+        let (names, mut values) = (context.names, Vec::new());
+        for (name, text) in &context.request.variables {
+            let value = text.parse().map_err(|error: dice_core::Error| {
+                let table = names.spell(Name::Task("table"));
+                let hint =
+                    format!("write one number, such as 3, -1 or 0.5; `{table}` takes ranges");
+                let variable = names.spell(Name::Variable(name, None));
+                Error::invalid(error.message()).about(&variable).with_hint(hint)
+            })?;
+            if values.iter().any(|&(earlier, _)| earlier == name) {
+                return Err(Error::invalid(format!("the variable {{{name}}} is given twice")));
+            }
+            values.push((name.as_str(), value));
+        }
+        Ok(Self { context, values })
+    }
+
+    /// Parses `text`, and supplies its variables.
+    pub fn parse(&self, text: &str) -> Result<Expr> {
+        let value = |name: &str| self.values.iter().find(|(own, _)| *own == name).map(|&(_, n)| n);
+        Ok(self.context.parse(text, self.context.request.dialect)?.bind_with(value))
+    }
+
+    /// Parses `text` for `answer`. If that fails on such as `d20+{str}`, the hint says how to give
+    /// `str` a value.
+    pub fn answer<T>(&self, text: &str, answer: impl FnOnce(&Expr) -> Result<T>) -> Result<T> {
+        let expr = self.parse(text)?;
+        answer(&expr).map_err(|error| match (error.kind(), expr.variables().first()) {
+            (Some(ErrorKind::Cancelled) | None, _) | (_, None) => error,
+            (_, Some(name)) => {
+                let example = self.context.names.spell(Name::Variable(name, Some("3")));
+                error.with_hint(format!("give it one, as with `{example}`"))
+            }
+        })
+    }
+}

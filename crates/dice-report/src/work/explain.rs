@@ -1,0 +1,23 @@
+//! Explaining, which needs only the parser.
+
+use super::context::{Binder, Context};
+use super::task::Work;
+use crate::caveats::Caveats;
+use crate::error::Result;
+use crate::parts::explanation::Explanation;
+use crate::parts::{Part, Sink};
+
+pub struct Explaining<'a>(Binder<'a>);
+
+impl<'a> Explaining<'a> {
+    pub fn new(context: Context<'a>) -> Result<Self> {
+        Binder::new(context).map(Self)
+    }
+}
+
+impl Work for Explaining<'_> {
+    fn expression(&mut self, text: &str, _is_last: bool, sink: &mut dyn Sink) -> Result<Caveats> {
+        sink.take(Part::Explanation(Explanation(self.0.parse(text)?)))?;
+        Ok(Caveats::default())
+    }
+}

@@ -1,0 +1,18 @@
+//! Works out the parts of a report. Each task has a file, whose type is a [`Work`](task::Work).
+
+mod context;
+mod explain;
+mod fair;
+mod job;
+mod list;
+mod merge;
+mod odds;
+#[cfg(feature = "pages")]
+mod pages;
+mod roll;
+mod simulate;
+mod table;
+mod task;
+
+pub use self::context::Context;
+pub use self::job::Job;

@@ -1,0 +1,56 @@
+//! Exact odds: all of them, or the chance of one target.
+
+use dice_core::Expr;
+
+use super::context::{Binder, Context};
+use super::task::Work;
+use crate::caveats::Caveats;
+use crate::error::{Error, Result};
+use crate::parts::chance::OneChance;
+use crate::parts::odds::Solved;
+use crate::parts::{Part, Sink};
+use crate::request::task::{self, Chart, Target};
+
+pub struct Solving<'a> {
+    context: Context<'a>,
+    binder: Binder<'a>,
+    task: &'a task::Odds,
+}
+
+impl<'a> Solving<'a> {
+    pub fn new(context: Context<'a>, task: &'a task::Odds) -> Result<Self> {
+        match task.chart {
+            Some(Chart::Bar | Chart::Line) | None => {
+                Ok(Self { context, binder: Binder::new(context)?, task })
+            }
+            Some(Chart::Scatter | Chart::Compare) => {
+                Err(Error::invalid("exact odds are charted as bars or as lines"))
+            }
+        }
+    }
+
+    fn solve(&self, expr: &Expr) -> Result<Part> {
+        let Some(target) = self.task.target else {
+            let odds = self.context.odds(|options| options.odds(expr))?;
+            let (chart, spare_bytes) = (self.task.chart, self.context.memory() / 4);
+            return Ok(Part::Odds(Box::new(Solved {
+                expr: expr.clone(),
+                odds,
+                chart,
+                spare_bytes,
+            })));
+        };
+        let chance = self.context.odds(|options| match target {
+            Target::AtLeast(least) => options.at_least(expr, least),
+            Target::AtMost(most) => options.at_most(expr, most),
+        })?;
+        Ok(Part::Chance(Box::new(OneChance { expr: expr.clone(), target, chance })))
+    }
+}
+
+impl Work for Solving<'_> {
+    fn expression(&mut self, text: &str, _is_last: bool, sink: &mut dyn Sink) -> Result<Caveats> {
+        self.binder.answer(text, |expr| sink.take(self.solve(expr)?))?;
+        Ok(Caveats::default())
+    }
+}

@@ -1,0 +1,98 @@
+//! A table of all the expressions, as their variables change.
+
+use dice_charts::{Numbers, Question, Sweep};
+use dice_core::{Expr, Value};
+
+use super::context::Context;
+use super::task::{Work, lacks};
+use crate::caveats::Caveats;
+use crate::error::{Error, Result};
+use crate::names::Name;
+use crate::parts::{Part, Sink};
+use crate::request::task;
+
+pub struct Tabulating<'a> {
+    context: Context<'a>,
+    task: &'a task::Table,
+    rolls: Vec<Expr>,
+    /// An error has a span only if there is one roll, so only that text is ever underlined.
+    first_text: Option<String>,
+}
+
+impl<'a> Tabulating<'a> {
+    pub fn new(context: Context<'a>, task: &'a task::Table) -> Result<Self> {
+        if task.decimals > Some(10) {
+            let decimals = context.names.setting("decimals");
+            return Err(Error::invalid(format!("`{decimals}` is from 0 to 10")));
+        }
+        Ok(Self { context, task, rolls: Vec::new(), first_text: None })
+    }
+
+    fn sweep(&self) -> Result<Sweep> {
+        let mut sweep = Sweep::of_rolls(&self.rolls);
+        for (name, values) in &self.context.request.variables {
+            let values = values.parse::<Numbers>().map_err(|error| {
+                Error::from(error).about(&self.context.names.spell(Name::Variable(name, None)))
+            })?;
+            sweep = sweep.with_variable(name, values);
+        }
+        if let Some(asked) = &self.task.question {
+            sweep = sweep.with_question(question(asked));
+        }
+        Ok(sweep)
+    }
+
+    /// If a roll such as `{n}d6` has a variable without values, the hint says how to give some.
+    fn say_what_is_missing(&self, error: Error) -> Error {
+        let given = &self.context.request.variables;
+        let mut used = self.rolls.iter().flat_map(Expr::variables);
+        match used.find(|name| given.iter().all(|(own, _)| own != name)) {
+            Some(name) => {
+                let example = self.context.names.spell(Name::Variable(name, Some("1..10")));
+                error.with_hint(format!("give {{{name}}} values, as with `{example}`"))
+            }
+            None => error,
+        }
+    }
+}
+
+impl Work for Tabulating<'_> {
+    fn expression(&mut self, text: &str, _is_last: bool, _sink: &mut dyn Sink) -> Result<Caveats> {
+        self.rolls.push(self.context.parse(text, self.context.request.dialect)?);
+        self.first_text.get_or_insert_with(|| text.into());
+        Ok(Caveats::default())
+    }
+
+    fn finish(self: Box<Self>, sink: &mut dyn Sink) -> Result<Caveats> {
+        let text = self.first_text.as_ref().ok_or_else(|| lacks("expression"))?;
+        let sweep = self.sweep()?;
+        let table = self.context.odds(|options| sweep.with_options(options).table());
+        let mut table = table.map_err(|error| self.say_what_is_missing(error).in_text(text))?;
+        if let Some(decimals) = self.task.decimals {
+            table = table.with_decimals(decimals);
+        }
+        sink.take(Part::Table(Box::new(table.with_fractions(self.task.fractions))))?;
+        Ok(Caveats::default())
+    }
+}
+
+fn question(asked: &task::Question) -> Question {
+    match asked {
+        task::Question::Mean => Question::Mean,
+        task::Question::Chance => Question::Chance,
+        task::Question::Outcomes => Question::Outcomes,
+        task::Question::AtLeast(targets) => Question::AtLeast(targets.clone()),
+        task::Question::AtMost(targets) => Question::AtMost(targets.clone()),
+        task::Question::Exactly(items) => {
+            Question::Exactly(items.iter().flat_map(|item| results(item)).collect())
+        }
+    }
+}
+
+/// `0..3` is four numbers, `miss` is a text, and so is `"3"`.
+fn results(item: &str) -> Vec<Value> {
+    match item.parse::<Numbers>() {
+        Ok(numbers) => dice_charts::internals::listed(&numbers).iter().map(|&n| n.into()).collect(),
+        Err(_) => vec![item.trim_matches('"').into()],
+    }
+}
