@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{dice, dice_reading};
+use crate::{dice, text};
 
 #[test]
 fn the_extension_picks_the_format() {
@@ -17,7 +17,7 @@ fn the_extension_picks_the_format() {
         ("a.png", b"\x89PNG"),
     ] {
         let path = folder.path().join(name);
-        assert_eq!(dice(&["odds", "2d6", "--output", path.to_str().unwrap()]).text(), "");
+        assert_eq!(text(&["odds", "2d6", "--output", path.to_str().unwrap()], b""), "");
         assert!(fs::read(path).unwrap().starts_with(start), "{name}");
     }
 }
@@ -27,7 +27,7 @@ fn a_failure_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rolls.txt");
     fs::write(&path, "old").unwrap();
-    assert_eq!(dice_reading(&["-", "-o", path.to_str().unwrap()], b"d6\nd0\nd6\n").status, 2);
+    assert_eq!(dice(&["-", "-o", path.to_str().unwrap()], b"d6\nd0\nd6\n").status, 2);
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
@@ -42,7 +42,7 @@ fn a_link_stays_a_link_and_a_file_keeps_its_permissions() {
     fs::write(&file, "old").unwrap();
     fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
     symlink("file.txt", &link).unwrap();
-    dice(&["d6", "--faces", "4", "-o", link.to_str().unwrap()]).text();
+    text(&["d6", "--faces", "4", "-o", link.to_str().unwrap()], b"");
     assert!(link.is_symlink() && fs::read_to_string(&file).unwrap().ends_with("= 4\n"));
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
 }
@@ -52,7 +52,7 @@ fn recorded_rolls_are_never_replaced_by_their_report() {
     let folder = tempfile::tempdir().unwrap();
     let (path, alias) = (folder.path().join("r.csv"), folder.path().join("./r.csv"));
     fs::write(&path, "1\n2\n").unwrap();
-    let run = dice(&["fair", "d6", path.to_str().unwrap(), "-o", alias.to_str().unwrap()]);
+    let run = dice(&["fair", "d6", path.to_str().unwrap(), "-o", alias.to_str().unwrap()], b"");
     assert!(run.status == 2 && run.stderr.contains("is an input"), "{run:?}");
     assert_eq!(fs::read_to_string(&path).unwrap(), "1\n2\n");
 }
@@ -62,11 +62,11 @@ fn a_merge_replaces_an_input_only_if_nothing_is_lost() {
     let folder = tempfile::tempdir().unwrap();
     let paths = ["counts.json", "rolls.json"].map(|name| folder.path().join(name));
     let [counts, rolls] = paths.each_ref().map(|path| path.to_str().unwrap());
-    dice(&["sim", "d6", "--trials", "5", "--seed", "1", "-o", counts]).text();
-    dice(&["sim", "d6", "--trials", "5", "--seed", "2", "--rolls", "-o", rolls]).text();
-    assert_eq!(dice(&["merge", counts, "--format", "csv", "-o", counts]).status, 2);
-    assert_eq!(dice(&["merge", counts, rolls, "-o", rolls]).status, 2);
-    let more = dice(&["sim", "d6", "--trials", "5", "--seed", "3", "--format", "json"]).text();
-    dice_reading(&["merge", counts, "-", "-o", counts], more.as_bytes()).text();
+    text(&["sim", "d6", "--trials", "5", "--seed", "1", "-o", counts], b"");
+    text(&["sim", "d6", "--trials", "5", "--seed", "2", "--rolls", "-o", rolls], b"");
+    assert_eq!(dice(&["merge", counts, "--format", "csv", "-o", counts], b"").status, 2);
+    assert_eq!(dice(&["merge", counts, rolls, "-o", rolls], b"").status, 2);
+    let more = text(&["sim", "d6", "--trials", "5", "--seed", "3", "--format", "json"], b"");
+    text(&["merge", counts, "-", "-o", counts], more.as_bytes());
     assert!(fs::read_to_string(counts).unwrap().contains("\"trials\":10,"));
 }

@@ -1,17 +1,12 @@
-//! The `dice` command, run as a user runs it.
+//! The `dice` command, run as a user runs it. What it says is tested in `dice-report`.
 
-mod errors;
-mod fair;
 mod files;
-mod odds;
-mod roll;
-mod sim;
-mod table;
+mod process;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use serde_json::Value as Json;
+use toml::{Table, Value};
 
 /// What a run left behind.
 #[derive(Debug)]
@@ -27,11 +22,7 @@ fn command(arguments: &[&str]) -> Command {
     command
 }
 
-fn dice(arguments: &[&str]) -> Run {
-    dice_reading(arguments, b"")
-}
-
-fn dice_reading(arguments: &[&str], input: &[u8]) -> Run {
+fn dice(arguments: &[&str], input: &[u8]) -> Run {
     let mut child = command(arguments).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
@@ -39,17 +30,31 @@ fn dice_reading(arguments: &[&str], input: &[u8]) -> Run {
     Run { status: output.status.code().unwrap(), stdout, stderr }
 }
 
-impl Run {
-    /// The output of a run that succeeded and said nothing else.
-    #[track_caller]
-    fn text(self) -> String {
-        assert!(self.status == 0 && self.stderr.is_empty(), "{self:?}");
-        self.stdout
-    }
+/// The output of a run that succeeded and said nothing else.
+#[track_caller]
+fn text(arguments: &[&str], input: &[u8]) -> String {
+    let run = dice(arguments, input);
+    assert!(run.status == 0 && run.stderr.is_empty(), "{run:?}");
+    run.stdout
+}
 
-    /// Each line of that output, as JSON.
-    #[track_caller]
-    fn json(self) -> Vec<Json> {
-        self.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+#[test]
+fn each_case_gives_its_output_and_its_status() {
+    let cases: Table = include_str!("../../../../fixtures/commands.toml").parse().unwrap();
+    for case in cases["case"].as_array().unwrap() {
+        let one = |key| case.get(key).and_then(Value::as_str);
+        let all = |key| case.get(key).and_then(Value::as_array).into_iter().flatten();
+        let all = |key| Vec::from_iter(all(key).filter_map(Value::as_str));
+        let arguments = one("run").map_or(all("run"), |line| line.split(' ').collect());
+        let run = dice(&arguments, one("input").unwrap_or("").as_bytes());
+        let prints = one("prints").or(all("shows").is_empty().then_some(""));
+        let status = case.get("status").and_then(Value::as_integer).unwrap_or(0);
+        let is_right = status == i64::from(run.status)
+            && prints.is_none_or(|prints| prints == run.stdout)
+            && all("shows").iter().all(|words| run.stdout.contains(words))
+            && all("says").iter().all(|words| run.stderr.matches(words).count() == 1)
+            && all("says").is_empty() == run.stderr.is_empty()
+            && !(run.stdout.contains('\x1b') || run.stderr.contains('\x1b'));
+        assert!(is_right, "{case}: {run:?}");
     }
 }

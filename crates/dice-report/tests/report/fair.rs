@@ -1,9 +1,10 @@
-//! `dice fair`.
+//! Testing recorded rolls.
 
+use dice_report::{File, Format, Request};
 use serde::Deserialize;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
-use crate::{dice, dice_reading};
+use crate::{ask, records, refusal, text};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/recorded");
 
@@ -25,8 +26,16 @@ struct Case {
     line: Option<u64>,
 }
 
-fn fair(roll: &str, file: &[u8]) -> Json {
-    dice_reading(&["fair", roll, "-", "--format", "json"], file).json().remove(0)
+/// `flags` are those of the command, such as `--column 1`, which are called as the options are.
+fn fair(roll: &str, file: impl Into<Vec<u8>>, flags: &str) -> Request {
+    let flags = Vec::from_iter(flags.split_whitespace().map(|word| word.trim_start_matches("--")));
+    let mut fair = ask("fair", flags.chunks(2).map(|flag| (flag[0], flag[1])).collect(), &[roll]);
+    fair.files.push(File::new("rolls.csv", file));
+    fair
+}
+
+fn record(roll: &str, file: impl Into<Vec<u8>>) -> Json {
+    records(&fair(roll, file, "")).remove(0)
 }
 
 fn table(counts: &[u32]) -> String {
@@ -36,32 +45,18 @@ fn table(counts: &[u32]) -> String {
 
 #[test]
 fn files_are_read_as_people_save_them() {
-    let text = std::fs::read_to_string(format!("{FIXTURES}/layouts.toml")).unwrap();
-    for case in toml::from_str::<Cases>(&text).unwrap().case {
-        // A chart's data gives the count of every result, where the test would pool so few.
+    let cases = std::fs::read_to_string(format!("{FIXTURES}/layouts.toml")).unwrap();
+    for case in toml::from_str::<Cases>(&cases).unwrap().case {
         let roll = case.roll.as_deref().unwrap_or("d6");
-        let read = |file: &str, format, flags: &str| {
-            let flags = Vec::from_iter(flags.split_whitespace());
-            dice_reading(
-                &[&["fair", roll, "-", "--format", format], &flags[..]].concat(),
-                file.as_bytes(),
-            )
-        };
+        let request = fair(roll, case.file.as_str(), &case.flags);
         if let Some(rolls) = &case.rolls {
-            let (ours, clean) =
-                (read(&case.file, "vega-lite", &case.flags), rolls.replace(' ', "\n"));
-            assert!(
-                ours.stdout == read(&clean, "vega-lite", "").text(),
-                "{case:?}: {}",
-                ours.stderr
-            );
-            let trials = &read(&case.file, "json", &case.flags).json()[0]["trials"];
-            assert_eq!(trials, rolls.split(' ').count(), "{case:?}");
+            // A chart's data gives the count of every result, where the test would pool so few.
+            let clean = text(&fair(roll, rolls.replace(' ', "\n"), ""), Format::VegaLite);
+            assert!(text(&request, Format::VegaLite) == clean, "{case:?}");
+            assert_eq!(records(&request)[0]["trials"], rolls.split(' ').count(), "{case:?}");
             continue;
         }
-        let refused = read(&case.file, "json", &case.flags);
-        assert_eq!(refused.status, 2, "{case:?}: {refused:?}");
-        let error = &serde_json::from_str::<Json>(&refused.stderr).unwrap()["error"];
+        let error = json!(refusal(&request));
         let message = error["message"].as_str().unwrap();
         assert!(message.contains(case.message.as_ref().unwrap()), "{case:?}: {error}");
         let found = (error["kind"].as_str(), error["line"].as_u64());
@@ -73,15 +68,15 @@ fn files_are_read_as_people_save_them() {
 fn every_encoding_gives_the_same_result() {
     let text =
         format!("Würfel\r\n{}", std::fs::read_to_string(format!("{FIXTURES}/d20.txt")).unwrap());
-    let clean = fair("d20", text.as_bytes());
+    let clean = record("d20", text.as_str());
     assert_eq!(clean["trials"], 200);
     for mark in ["", "\u{feff}"] {
         for unit in [u16::to_le_bytes, u16::to_be_bytes] {
             let bytes = Vec::from_iter(format!("{mark}{text}").encode_utf16().flat_map(unit));
-            assert_eq!(fair("d20", &bytes), clean);
+            assert_eq!(record("d20", bytes), clean);
         }
     }
-    assert_eq!(fair("d20", &Vec::from_iter(text.chars().map(|c| c as u8))), clean);
+    assert_eq!(record("d20", Vec::from_iter(text.chars().map(|c| c as u8))), clean);
 }
 
 #[test]
@@ -95,7 +90,7 @@ fn each_verdict_says_what_it_does_and_does_not_show() {
         ("d20", &[1, 2, 0, 4], "too-few", "Testing each result takes 100 rolls"),
         ("d1", &[40], "certain", "nothing to test"),
     ] {
-        let report = fair(roll, table(counts).as_bytes());
+        let report = record(roll, table(counts));
         assert_eq!(report["verdict"], verdict);
         assert!(report["explanation"].to_string().contains(words), "{report}");
     }
@@ -103,19 +98,18 @@ fn each_verdict_says_what_it_does_and_does_not_show() {
 
 #[test]
 fn the_report_says_how_the_file_was_read() {
-    let text =
-        dice(&["fair", "d6", &format!("{FIXTURES}/loaded-d6.csv")]).text().replace('\n', " ");
+    let file = std::fs::read(format!("{FIXTURES}/loaded-d6.csv")).unwrap();
+    let text = text(&fair("d6", file, ""), Format::Text).replace('\n', " ");
     let reading = "Read 300 rolls, taking column `face` as the faces and column `count` as their \
                    counts. Line 1 holds none.";
     assert!(text.starts_with(reading), "{text}");
-    assert_eq!(dice(&["fair", "d6", &format!("{FIXTURES}/absent.csv")]).status, 1);
 }
 
 #[test]
 fn what_a_file_says_stays_text() {
-    let file = b"who,<b>\x1b[2J|x\nA,3\nB,4\n";
-    assert!(!dice_reading(&["fair", "d6", "-"], file).text().contains('\x1b'));
-    let markdown = dice_reading(&["fair", "d6", "-", "--format", "markdown"], file).text();
+    let request = fair("d6", "who,<b>\x1b[2J|x\nA,3\nB,4\n", "");
+    assert!(!text(&request, Format::Text).contains('\x1b'));
+    let markdown = text(&request, Format::Markdown);
     assert!(markdown.contains(r"\<b>") && !markdown.contains('\x1b'), "{markdown}");
-    assert!(!dice_reading(&["fair", "d6", "-"], b"3\n4\n\x1b[2J\n").stderr.contains('\x1b'));
+    assert!(!refusal(&fair("d6", "3\n4\n\x1b[2J\n", "")).render(100, false).contains('\x1b'));
 }
