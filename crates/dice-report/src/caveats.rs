@@ -21,7 +21,7 @@ impl Caveats {
         self.shortfall.as_ref().and_then(Error::kind) == Some(ErrorKind::Cancelled)
     }
 
-    /// Adds those of a later answer. The first shortfall stands, unless the later is a cancellation.
+    /// Adds those of a later answer. The first shortfall stands, unless the later was cancelled.
     pub(crate) fn add(&mut self, later: Self) {
         if self.shortfall.is_none() || later.is_cancelled() {
             self.shortfall = later.shortfall;

@@ -18,9 +18,9 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 /// It serialises as the `error` of the documented JSON.
 ///
 /// ```
-/// use dice_report::{Reporter, Request};
+/// use dice_report::Reporter;
 ///
-/// let request: Request = serde_json::from_str(r#"{"task": {"odds": {}}, "expressions": ["2d6+$"]}"#)?;
+/// let request = serde_json::from_str(r#"{"task": {"odds": {}}, "expressions": ["2d6+$"]}"#)?;
 /// let error = Reporter::default().run(&request).unwrap_err();
 /// assert_eq!(&error.text().unwrap()[error.span().unwrap().range()], "$");
 /// assert!(error.render(80, false).contains("1 | 2d6+$\n  |     ^"));

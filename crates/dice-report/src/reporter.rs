@@ -22,8 +22,8 @@ pub struct Reporter {
 
 impl Reporter {
     /// Sets a closure that hears how each [stage](crate::Stage) of a request is going: as it
-    /// begins, as it goes on, and [as it ends](Progress::is_last). A simulation calls it from any of
-    /// its threads.
+    /// begins, as it goes on, and [as it ends](Progress::is_last). A simulation calls it from any
+    /// of its threads.
     ///
     /// It cancels the request by giving `Break`. A simulation then reports its trials so far, and
     /// [says so](crate::Caveats::is_cancelled). Any other stage fails with
@@ -46,8 +46,8 @@ impl Reporter {
     ///     Name::Variable(name, Some(value)) => format!("/set {name} {value}"),
     ///     other => other.to_string(),
     /// });
-    /// let request = serde_json::from_str(r#"{"task": {"odds": {}}, "expressions": ["d20+{str}"]}"#)?;
-    /// let error = reporter.run(&request).unwrap_err();
+    /// let request = r#"{"task": {"odds": {}}, "expressions": ["d20+{str}"]}"#;
+    /// let error = reporter.run(&serde_json::from_str(request)?).unwrap_err();
     /// assert_eq!(error.hint(), Some("give it one, as with `/set str 3`"));
     /// # Ok::<(), serde_json::Error>(())
     /// ```

@@ -31,7 +31,7 @@ pub enum Part {
 
 /// Takes each part as it is made, to write it or to keep it.
 pub trait Sink {
-    /// The one format that will be written, if that is known. Work that it has no use for is spared.
+    /// The one format that will be written, if that is known. Work that it cannot use is spared.
     fn format(&self) -> Option<Format>;
 
     /// Comes before a part that is slow to make, so that one with nowhere to go is refused at once.

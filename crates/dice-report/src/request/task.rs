@@ -111,7 +111,7 @@ pub struct Explain {}
 #[non_exhaustive]
 pub struct List {}
 
-/// How to make pages of tables. A definition `rules.toml` gives `rules.md`, `rules-1.svg` and so on.
+/// How to make pages of tables. The file `rules.toml` gives `rules.md`, `rules-1.svg` and so on.
 #[cfg(feature = "pages")]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
