@@ -53,6 +53,15 @@ fn the_short_cut_keeps_what_the_evaluator_keeps() -> Result<()> {
             let plain = Expr::from(3) - rank(dice(count, 300), chosen)?.label("a");
             let sorted = Expr::from(3) - rank(dice(count, 300), chosen)?.sort_ascending()?;
             assert_eq!(Roller::seeded(7).total(&plain)?, Roller::seeded(7).total(&sorted)?);
+            // Three faces make many ties.
+            let read = |roll: &Expr| -> Result<Vec<_>> {
+                let trace = Roller::scripted((0..34).map(|at| at * 7 % 11 % 3 + 1)).roll(roll)?;
+                Ok(trace
+                    .dice()
+                    .map(|die| (die.draws(), die.value().clone(), die.is_kept()))
+                    .collect())
+            };
+            assert_eq!(read(&plain)?, read(&sorted)?);
         }
     }
     Ok(())

@@ -36,7 +36,10 @@ impl Serialize for Trace {
             &Each(|| self.subtotals().into_iter().map(|(label, value)| Subtotal(label, value))),
         )?;
         map.serialize_entry("faces", &Each(|| self.faces()))?;
-        map.serialize_entry("dice", &Each(|| self.dice().map(|die| Die(die, index.is_some()))))?;
+        map.serialize_entry(
+            "dice",
+            &Each(|| self.recording().dice().map(|die| Die(die, index.is_some()))),
+        )?;
         map.serialize_entry("steps", &Each(steps))?;
         map.end()
     }

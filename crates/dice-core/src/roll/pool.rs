@@ -116,10 +116,19 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
     #[inline]
     fn gather_dice(&mut self, count: u64, die: &Die) -> Result<()> {
         let index = self.scratch.dice.len() as u32;
-        for _ in 0..count {
-            let value = self.roll_die(&die.kind)?;
-            let entry = self.record.die(die, &value, NONE);
-            self.scratch.members.push(Member { value, die: index, entry });
+        if let Kind::Standard(sides) = die.kind {
+            self.budget.draws(count)?;
+            for _ in 0..count {
+                let face = self.paid_face(sides)? as i64;
+                let entry = self.record.die(die, &face.into(), NONE);
+                self.scratch.members.push(Member { value: face.into(), die: index, entry });
+            }
+        } else {
+            for _ in 0..count {
+                let value = self.roll_die(&die.kind)?;
+                let entry = self.record.die(die, &value, NONE);
+                self.scratch.members.push(Member { value, die: index, entry });
+            }
         }
         if count > 0 {
             self.scratch.dice.push(die.clone());

@@ -125,6 +125,16 @@ pub(crate) struct Earlier {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Marks(u16);
 
+impl Entry {
+    /// A standard die that was rolled once, in no step.
+    #[inline]
+    pub(super) fn standard(sides: u64, face: u64) -> Self {
+        let (value, marks) = ((face as i64).into(), Marks::default());
+        let [owner, parent, earlier, source, die] = [NONE; 5];
+        Self { value, sides, face, owner, parent, earlier, source, die, marks }
+    }
+}
+
 impl Marks {
     pub(crate) const DROPPED: Self = Self(1);
     pub(crate) const EXPLODED: Self = Self(1 << 1);

@@ -15,8 +15,8 @@ pub use working::{Member, Part};
 
 use crate::expr::node::{Node, Sign, Unary};
 use crate::program::Program;
-use crate::roll::record::{Marks, NONE, Recording};
-use crate::roll::{Drawn, replay};
+use crate::roll::record::{Entry, Marks, NONE, Recording};
+use crate::roll::{Drawn, plain, replay};
 use crate::{Expr, Value, rules};
 
 /// The result of one roll: its total, and every die that led to it. It displays as
@@ -38,6 +38,8 @@ pub struct Trace {
     drawn: Drawn,
     /// Made from the faces when it is first read.
     recording: OnceLock<Box<Recording>>,
+    /// The same for a plain roll of which only the dice are read.
+    plain_dice: OnceLock<Box<Recording>>,
 }
 
 impl Trace {
@@ -79,15 +81,13 @@ impl Trace {
     /// Every die, in the order that each was first rolled. A die in a total that was dropped, as
     /// in `repeat(2, 3d6)kh`, is not kept.
     pub fn dice(&self) -> impl Iterator<Item = Rolled<'_>> {
-        let dropped = self.dropped_steps();
-        let dice = self
-            .recording()
-            .entries
-            .iter()
-            .filter(|entry| !entry.marks.has(Marks::TOTAL) && !entry.marks.has(Marks::COPY));
-        dice.map(move |entry| {
-            Rolled::new(self.recording(), entry, dropped.get(entry.owner as usize) == Some(&true))
-        })
+        match self.expr.facts().plain {
+            Some(_) => {
+                self.plain_dice.get_or_init(|| plain::dice_of(&self.expr, &self.drawn).into())
+            }
+            None => self.recording(),
+        }
+        .dice()
     }
 
     /// The face of the first d20 that was kept, before any bonus, clamp or explosion.
@@ -100,7 +100,7 @@ impl Trace {
     pub fn subtotals(&self) -> Vec<(&str, Value)> {
         let Some(index) = Index::of(self) else { return Vec::new() };
         let (mut totals, mut places) = (Vec::<(&str, Vec<Value>)>::new(), HashMap::new());
-        let dropped = self.dropped_steps();
+        let dropped = self.recording().dropped_steps();
         for step in index.steps().filter(|&step| dropped.get(step as usize) != Some(&true)) {
             let Some(label) = index.label(step) else { continue };
             let place = *places.entry(label).or_insert_with(|| {
@@ -134,7 +134,7 @@ impl Trace {
 
     #[inline]
     pub(crate) fn new(expr: Expr, total: Value, drawn: Drawn) -> Self {
-        Self { expr, total, drawn, recording: OnceLock::new() }
+        Self { expr, total, drawn, recording: OnceLock::new(), plain_dice: OnceLock::new() }
     }
 
     pub(crate) fn recording(&self) -> &Recording {
@@ -144,10 +144,21 @@ impl Trace {
     fn program(&self) -> &Program {
         self.expr.program().expect("what has been rolled has a program")
     }
+}
+
+impl Recording {
+    pub(crate) fn dice(&self) -> impl Iterator<Item = Rolled<'_>> {
+        let dropped = self.dropped_steps();
+        let is_die =
+            |entry: &&Entry| !entry.marks.has(Marks::TOTAL) && !entry.marks.has(Marks::COPY);
+        self.entries.iter().filter(is_die).map(move |entry| {
+            Rolled::new(self, entry, dropped.get(entry.owner as usize) == Some(&true))
+        })
+    }
 
     /// For each step, whether it is within a total that was dropped. Empty if none is.
     fn dropped_steps(&self) -> Vec<bool> {
-        let Recording { steps, entries, .. } = self.recording();
+        let Recording { steps, entries, .. } = self;
         let mut dropped = Vec::new();
         for entry in
             entries.iter().filter(|entry| entry.source != NONE && entry.marks.has(Marks::DROPPED))

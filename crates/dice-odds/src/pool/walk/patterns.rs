@@ -21,6 +21,7 @@ pub(crate) struct Transitions {
     /// By memory before and then count: one more than the number of the memory after, or 0.
     next: Vec<u32>,
     scratch: Memory,
+    last: u32,
     answers: Numbered<Value>,
 }
 
@@ -35,6 +36,7 @@ impl Transitions {
             after: Numbered::from_iter([Memory::default()]),
             next: Vec::new(),
             scratch: Memory::default(),
+            last: 0,
             answers: Numbered::default(),
         }
     }
@@ -61,6 +63,7 @@ impl Transitions {
         &self.answers[number as usize]
     }
 
+    #[cold]
     fn go_on_to(&mut self, face: usize) {
         self.face = Some(face);
         std::mem::swap(&mut self.before, &mut self.after);
@@ -69,13 +72,20 @@ impl Transitions {
         self.next.resize(self.before.len() * self.counts, 0);
     }
 
+    /// Kept out of the walk's inner loop, which seldom needs it.
+    #[inline(never)]
     fn work_out(&mut self, memory: u32, value: Option<&Value>, count: u64) -> u32 {
         self.scratch.clone_from(&self.before[memory as usize]);
         if let Some(value) = value {
             let taken = self.pattern.next(&mut self.scratch, value, count);
             taken.expect("each face was tried before the walk");
         }
+        // The next count often gives what the last did: a run is as long with two 4s as with one.
+        if self.after.get_index(self.last as usize) == Some(&self.scratch) {
+            return self.last;
+        }
         let known = self.after.get_index_of(&self.scratch);
-        known.unwrap_or_else(|| self.after.insert_full(self.scratch.clone()).0) as u32
+        self.last = known.unwrap_or_else(|| self.after.insert_full(self.scratch.clone()).0) as u32;
+        self.last
     }
 }
