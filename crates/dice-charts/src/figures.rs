@@ -123,6 +123,13 @@ fn round(number: f64, decimals: usize) -> f64 {
     (scaled + nudge).round() / power_of_ten(decimals)
 }
 
+/// A roll's name in a title. `2d12>=15` has plausible figures whether it is taken for a count or for
+/// a comparison, so a count says that it is one.
+pub fn titled(name: &str, roll: &dice_core::Expr) -> String {
+    let is_count = dice_core::internals::is_count_of_dice(roll);
+    format!("{name}{}", if is_count { " (a count of dice)" } else { "" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 
 pub use crate::escape::{markdown, visible};
 pub use crate::export::{datum, label};
-pub use crate::figures::{field, fixed, fraction_to_chance, grouped, number, percent};
+pub use crate::figures::{field, fixed, fraction_to_chance, grouped, number, percent, titled};
 pub use crate::sheet::{Entry, Sheet, csv_line};
 
 /// The numbers of a list that was parsed, and so is known to be whole.

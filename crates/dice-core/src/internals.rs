@@ -3,7 +3,7 @@
 
 #![allow(missing_docs, reason = "visible only through `internals`")]
 
-pub use crate::bounds::{Interval, Ranges};
+pub use crate::bounds::{Interval, Ranges, member_ranges};
 pub use crate::combined::{Subject, combine, parts, sorts};
 pub use crate::die::exploding::{exploding_end, penetrates};
 pub use crate::die::face::FaceList;
@@ -12,7 +12,7 @@ pub use crate::expr::build::build;
 pub use crate::expr::facts::{Facts, Grade, is_constant};
 pub use crate::expr::node::*;
 pub use crate::expr::{MAX_HEIGHT, Notes, annotate};
-pub use crate::print::reading::{CountReading, Doubt, count_reading, is_one_die};
+pub use crate::print::reading::{CountReading, Doubt, count_reading, is_count_of_dice, is_one_die};
 pub use crate::print::token::{is_hidden, is_reserved, visible};
 pub use crate::yields::Yields;
 use crate::{Expr, Result, Span, Value};
@@ -43,6 +43,11 @@ pub fn facts(expr: &Expr) -> &Facts {
 #[inline]
 pub fn span(expr: &Expr) -> Option<Span> {
     expr.span()
+}
+
+/// The text that an expression was parsed from, if that is in our own notation.
+pub fn native_source(expr: &Expr) -> Option<&str> {
+    expr.native_source()
 }
 
 /// The program that engines read. It refuses an expression that lacks a variable or is too deep.

@@ -129,6 +129,15 @@ impl Symbols {
         self.0.is_empty()
     }
 
+    pub(crate) fn checked_sum<'a>(all: impl Iterator<Item = &'a Self>) -> Result<Self> {
+        let mut counts = BTreeMap::<&Text, u64>::new();
+        for (name, count) in all.flat_map(|symbols| symbols.0.iter()) {
+            let sum = counts.entry(name).or_default();
+            *sum = sum.checked_add(*count).ok_or_else(overflow)?;
+        }
+        Ok(Self(counts.into_iter().map(|(name, count)| (name.clone(), count)).collect()))
+    }
+
     pub(crate) fn checked_add(&self, other: &Self) -> Result<Self> {
         let mut counts = self.0.to_vec();
         for (name, count) in other.0.iter() {

@@ -13,6 +13,8 @@
 //! # Ok::<(), dice_core::Error>(())
 //! ```
 //!
+//! Text that is only doubtful is read, and has [`warnings`].
+//!
 //! The repository's `docs/notation.md` gives the whole notation, and `docs/dialects.md` what is
 //! read and refused of each [`Dialect`]. This crate does not find a roll in the middle of a text.
 //!
@@ -37,10 +39,12 @@ mod source;
 pub mod stored;
 mod syntax;
 mod translate;
+mod warning;
 
 pub use dialect::Dialect;
 use dice_core::{Expr, Randomness, Result, Roller, Trace};
 pub use options::Options;
+pub use warning::{Warning, warnings};
 
 /// Reads a whole text as one roll, with the default [`Options`].
 ///

@@ -3,17 +3,27 @@
 use dice_core::internals::{
     CountReading, Doubt, Node, Question, Test, Unary, build, count_reading, is_one_die, node,
 };
-use dice_core::{Error, ErrorKind, Expr, Result};
+use dice_core::{Error, ErrorKind, Expr, Limits, Result};
 
 use crate::dialect::{Foreign, Rules};
 use crate::source::{Place, Source};
-use crate::syntax::{Id, Rival, Syntax, Tree};
+use crate::syntax::{Id, Rival, Syntax, Tree, Typed};
 use crate::translate::{translate, with_remainders};
 
-pub(crate) fn lower(tree: Tree, source: &Source<'_>, rules: &Rules) -> Result<Expr> {
+pub(crate) fn lower(
+    tree: Tree,
+    source: &Source<'_>,
+    rules: &Rules,
+    limits: &Limits,
+) -> Result<Expr> {
     let lowered = Vec::with_capacity(tree.items.len());
-    let mut lowering =
-        Lowering { source, foreign: rules.foreign.as_ref(), lowered, counts: Vec::new() };
+    let mut lowering = Lowering {
+        source,
+        foreign: rules.foreign.as_ref(),
+        lowered,
+        counts: Vec::new(),
+        terms_left: limits.text(),
+    };
     for item in tree.items {
         let expr = lowering.item(item.syntax, item.place)?;
         lowering.lowered.push((Some(expr), item.place));
@@ -35,6 +45,8 @@ struct Lowering<'l> {
     lowered: Vec<(Option<Expr>, Place)>,
     /// In the order of their items.
     counts: Vec<BareCount>,
+    /// How many more terms translating may add. A text gets as many as it may have bytes.
+    terms_left: usize,
 }
 
 /// A short count with no parentheses around it, whose neighbours may yet cast doubt on it.
@@ -79,7 +91,16 @@ impl Lowering<'_> {
                 let typed: Vec<_> =
                     modifiers.iter().map(|own| own.map(&mut |id| self.take(*id))).collect();
                 let rules = self.foreign.expect("only a foreign dialect has such modifiers");
-                translate(of, base, &typed, rules, source.span(place), |own| source.span(own.place))
+                let place_of = |own: &Typed<Expr>| source.span(own.place);
+                translate(
+                    of,
+                    base,
+                    &typed,
+                    rules,
+                    source.span(place),
+                    &mut self.terms_left,
+                    place_of,
+                )
             }
             Syntax::Group(inner) => Ok(self.take(inner)),
             Syntax::ShortCount { pool, test } => self.short_count(pool, test, place),

@@ -23,6 +23,7 @@ pub struct Options {
     limits: Limits,
     /// By name in lower case.
     dice: BTreeMap<String, Die>,
+    refuses_typed_values: bool,
 }
 
 impl Options {
@@ -45,6 +46,14 @@ impl Options {
         self
     }
 
+    /// Sets whether a text may give a variable its value, as `d20+{str=99}` does. By default it may,
+    /// since that is how a bound roll prints. Refuse it from players, or one who types that shows a
+    /// roll that looks like any other.
+    #[must_use]
+    pub fn with_typed_values(self, allowed: bool) -> Self {
+        Self { refuses_typed_values: !allowed, ..self }
+    }
+
     /// Whose notation the text is written in.
     pub fn dialect(&self) -> Dialect {
         self.dialect
@@ -53,6 +62,10 @@ impl Options {
     /// How long and how deep a text may be.
     pub fn limits(&self) -> &Limits {
         &self.limits
+    }
+
+    pub(crate) fn reads_typed_values(&self) -> bool {
+        !self.refuses_typed_values
     }
 
     pub(crate) fn die(&self, name: &str) -> Option<Die> {

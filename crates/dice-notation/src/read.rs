@@ -37,29 +37,63 @@ impl Options {
         if text.len() > self.limits().text() {
             return Err(self.too_long(text));
         }
-        self.read_as(self.dialect(), text, extent)
-            .map_err(|error| self.with_dialect_hint(error, text, extent))
+        let dialect = self.dialect();
+        self.read_as(dialect, text, extent, &|offer| self.works(dialect, offer)).map_err(|error| {
+            match dialect.rules().foreign {
+                Some(_) => self.without_native_hint(error),
+                None => self.with_dialect_hint(error, text, extent),
+            }
+        })
     }
 
+    /// `judge` tells whether a text that a hint would offer can be rolled.
     #[inline]
     fn read_as<'t>(
         &self,
         dialect: Dialect,
         text: &'t str,
         extent: Extent,
+        judge: &dyn Fn(&str) -> bool,
     ) -> Result<(Expr, &'t str)> {
-        let (source, rules) = (Source::new(text), dialect.rules());
+        let (source, rules) = (Source::new(text, judge), dialect.rules());
         let parsed = Parser::new(&source, self, rules).parse(extent)?;
         let comment = parsed.comment.map(|place| source.between(place.start, place.end).trim());
         let notes = Notes {
             source: Some(source.between(0, parsed.end).into()),
             comment: comment.filter(|comment| !comment.is_empty()).map(Into::into),
             name: None,
+            is_foreign: rules.foreign.is_some(),
         };
         Ok((
-            annotate(lower(parsed.tree, &source, rules)?, notes),
+            annotate(lower(parsed.tree, &source, rules, self.limits())?, notes),
             &text[source.origin(parsed.rest)..],
         ))
+    }
+
+    /// Whether an offer is right as far as it goes. It may be a part of a roll, whose `let` names
+    /// are given elsewhere.
+    #[cold]
+    fn works(&self, dialect: Dialect, offer: &str) -> bool {
+        let read = self.read_as(dialect, offer, Extent::Whole, &|_| false);
+        read.err()
+            .is_none_or(|error| matches!(error.kind(), ErrorKind::UnknownName | ErrorKind::Limit))
+    }
+
+    /// The hints of building a roll are in our notation, which another tool does not read.
+    #[cold]
+    fn without_native_hint(&self, error: Error) -> Error {
+        let is_only_ours = |offer: &str| {
+            let works = |dialect| self.read_as(dialect, offer, Extent::Whole, &|_| false).is_ok();
+            offer.starts_with('.')
+                || (self.works(Dialect::Native, offer)
+                    && offer.contains('(')
+                    && !works(self.dialect()))
+        };
+        if !error.hint().is_some_and(|hint| hint.split('`').skip(1).step_by(2).any(is_only_ours)) {
+            return error;
+        }
+        let plain = Error::new(error.kind(), error.message()).or_at(error.span());
+        if error.kind() == ErrorKind::Endless { plain.with_hint("narrow the test") } else { plain }
     }
 
     /// Names the other tools whose notation a text is in, if it is not in ours.
@@ -69,13 +103,20 @@ impl Options {
             return error;
         }
         let others = Dialect::ALL.iter().filter(|dialect| dialect.rules().foreign.is_some());
-        // Some tools take whatever they cannot read for a comment, which helps only if it is words.
-        let is_words =
-            |text: &str| text.chars().take(3).filter(|own| own.is_alphabetic()).count() >= 2;
-        let reads = |(expr, rest): (Expr, &str)| {
-            expr.comment().or(Some(rest)).is_none_or(|text| text.is_empty() || is_words(text))
+        // Some tools take whatever they cannot read for a comment. That is no reading of `10d10 t4f1`,
+        // but it is of `/r 1d20 to hit`, where the comment is words that come after the fault.
+        let fault = error.span().map_or(0, Span::start);
+        let is_words = |rest: &str| {
+            let first = rest.split_whitespace().next().unwrap_or_default();
+            text.trim_end().len().saturating_sub(rest.trim_end().len()) > fault
+                && first.chars().filter(|own| own.is_alphabetic()).count() >= 2
+                && !first.contains(|own: char| own.is_ascii_digit())
         };
-        let readers = others.filter(|other| self.read_as(**other, text, extent).is_ok_and(reads));
+        let reads = |(expr, rest): (Expr, &str)| {
+            expr.comment().or(Some(rest)).is_none_or(|rest| rest.is_empty() || is_words(rest))
+        };
+        let readers =
+            others.filter(|other| self.read_as(**other, text, extent, &|_| false).is_ok_and(reads));
         let names: Vec<_> = readers.map(|other| other.name()).collect();
         let hint = match (error.hint(), names.join(" or ")) {
             _ if names.is_empty() => return error,

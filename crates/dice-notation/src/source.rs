@@ -19,12 +19,14 @@ pub(crate) struct Source<'t> {
     pub folded: Cow<'t, str>,
     /// Where each folded byte, and the end, stands in `typed`. Empty if nothing was folded.
     origins: Vec<usize>,
+    /// Tells whether a text that a hint would offer can be rolled.
+    judge: &'t dyn Fn(&str) -> bool,
 }
 
 impl<'t> Source<'t> {
-    pub fn new(typed: &'t str) -> Self {
+    pub fn new(typed: &'t str, judge: &'t dyn Fn(&str) -> bool) -> Self {
         if typed.is_ascii() {
-            return Self { typed, folded: Cow::Borrowed(typed), origins: Vec::new() };
+            return Self { typed, folded: Cow::Borrowed(typed), origins: Vec::new(), judge };
         }
         let mut folded = String::with_capacity(typed.len());
         let mut origins = Vec::with_capacity(typed.len() + 1);
@@ -39,7 +41,7 @@ impl<'t> Source<'t> {
             origins.resize(folded.len(), origin);
         }
         origins.push(typed.len());
-        Self { typed, folded: Cow::Owned(folded), origins }
+        Self { typed, folded: Cow::Owned(folded), origins, judge }
     }
 
     /// Where a position of the folded text stands in the typed text.
@@ -71,17 +73,47 @@ impl<'t> Source<'t> {
     /// Refuses text that has two readings. Each is a replacement for `place`, and what it does.
     #[cold]
     pub fn ambiguous(&self, place: Place, message: &str, readings: [(String, &str); 2]) -> Error {
-        let [first, second] = readings.map(|(text, effect)| format!("`{}` {effect}", brief(&text)));
-        self.error(ErrorKind::Ambiguous, place, message)
-            .with_hint(format!("write {first}, or {second}"))
+        self.offering(place, message, readings)
     }
 
     /// Refuses text whose likely reading is not the one that it would get.
     #[cold]
-    pub fn doubtful(&self, place: Place, message: &str, (text, effect): (String, &str)) -> Error {
-        self.error(ErrorKind::Ambiguous, place, message)
-            .with_hint(format!("write `{}` {effect}", brief(&text)))
+    pub fn doubtful(&self, place: Place, message: &str, reading: (String, &str)) -> Error {
+        self.offering(place, message, [reading])
     }
+
+    pub fn works(&self, offer: &str) -> bool {
+        (self.judge)(offer)
+    }
+
+    /// Leaves out a reading that would be an error itself, as `1d6dh` would for `1d6^2`.
+    fn offering<const N: usize>(
+        &self,
+        place: Place,
+        message: &str,
+        readings: [(String, &str); N],
+    ) -> Error {
+        let working = readings.into_iter().filter(|(text, _)| self.works(text));
+        let offers =
+            Vec::from_iter(working.map(|(text, effect)| format!("`{}` {effect}", brief(&text))));
+        let error = self.error(ErrorKind::Ambiguous, place, message);
+        if offers.is_empty() {
+            error
+        } else {
+            error.with_hint(format!("write {}", offers.join(", or ")))
+        }
+    }
+}
+
+/// The known word that a misspelt one is most like, if it is much like any.
+pub(crate) fn nearest<'n>(word: &str, known: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
+    /// Comparing takes time with the product of the lengths.
+    const LONGEST: usize = 100;
+    let word = Some(word).filter(|word| word.len() <= LONGEST)?.to_lowercase();
+    let near = known.into_iter().filter(|known| known.len().abs_diff(word.len()) <= 2);
+    let distance = |known: &str| strsim::osa_distance(&word, &known.to_lowercase());
+    let (distance, nearest) = near.map(|known| (distance(known), known)).min()?;
+    (distance <= (word.len() / 3).min(2)).then_some(nearest)
 }
 
 /// Text on one line, and without its middle if it is too long to show in a message.

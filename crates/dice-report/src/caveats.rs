@@ -3,13 +3,16 @@
 use dice_core::ErrorKind;
 
 use crate::error::Error;
+use crate::warning::Warning;
 
-/// What a reader should be told beside a report, and is in none of its formats.
+/// What a reader should be told beside a report.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Caveats {
     /// Such as that some of the trials of a merge are missing.
     pub notes: Vec<String>,
+    /// What is doubtful in the expressions, each once. The JSON has them too.
+    pub warnings: Vec<Warning>,
     /// Why the report, though sound, is less than was asked for: a simulation was cancelled, or ran
     /// out of trials before it reached its precision.
     pub shortfall: Option<Error>,
@@ -27,5 +30,6 @@ impl Caveats {
             self.shortfall = later.shortfall;
         }
         self.notes.extend(later.notes);
+        self.warnings.extend(later.warnings);
     }
 }

@@ -112,9 +112,22 @@ impl Error {
     /// The error for a terminal of so many columns, with the text at fault underlined. It holds no
     /// control character but line ends and, if it is `coloured`, the codes of its own colours.
     pub fn render(&self, columns: usize, coloured: bool) -> String {
+        self.render_as(Level::ERROR, Some(self.kind_name()), columns, coloured)
+    }
+
+    pub(crate) fn render_as(
+        &self,
+        level: Level,
+        id: Option<String>,
+        columns: usize,
+        coloured: bool,
+    ) -> String {
         let place = self.line().map(|line| format!("line {line}: ")).unwrap_or_default();
-        let title = Level::ERROR.primary_title(place + &visible(self.message()));
-        let mut group = Group::with_title(title.id(self.kind_name()));
+        let mut title = level.primary_title(place + &visible(self.message()));
+        if let Some(id) = id {
+            title = title.id(id);
+        }
+        let mut group = Group::with_title(title);
         if let (Some(text), Some(span)) = (self.text(), self.span()) {
             let (shown, span) = excerpt(text, span.range());
             let snippet = Snippet::source(shown).line_start(self.line().unwrap_or(1));
@@ -148,9 +161,9 @@ impl Error {
         Self::of_kind(ErrorKind::Invalid, message)
     }
 
-    /// Supplies the text that the span points into.
+    /// Supplies the text that the span points into, unless it has that already.
     pub(crate) fn in_text(mut self, text: &str) -> Self {
-        self.0.text = Some(text.into());
+        self.0.text.get_or_insert_with(|| text.into());
         self
     }
 

@@ -45,6 +45,7 @@ mod request;
 mod saved;
 mod stream;
 mod style;
+mod warning;
 mod watch;
 mod work;
 
@@ -57,4 +58,5 @@ pub use reporter::Reporter;
 pub use request::{File, Limits, Request, Task, task};
 pub use stream::Stream;
 pub use style::Style;
+pub use warning::Warning;
 pub use watch::{Progress, Stage};

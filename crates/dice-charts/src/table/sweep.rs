@@ -146,7 +146,7 @@ impl Sweep {
             }
         }
         for (name, _) in self.swept() {
-            if !self.rolls.iter().any(|roll| roll.variables().contains(&name.as_str())) {
+            if !self.rolls.iter().any(|roll| takes(roll, name)) {
                 let message = format!("the roll has no variable {{{}}}", quoted(name));
                 let hint = "a variable is written in braces, as in `{n}d6`, and its case matters";
                 return Err(Error::new(ErrorKind::UnknownName, message).with_hint(hint));
@@ -246,8 +246,24 @@ impl Sweep {
             [only] => Some(format!(", {name} = {}", figures::number(*only))),
             _ => None,
         });
-        format!("{}{}: {}", names.join(" vs "), fixed.collect::<String>(), question.phrase())
+        let names = self.rolls.iter().zip(names).map(|(roll, name)| figures::titled(name, roll));
+        format!(
+            "{}{}: {}",
+            Vec::from_iter(names).join(" vs "),
+            fixed.collect::<String>(),
+            question.phrase()
+        )
     }
+}
+
+/// Whether a roll has a variable that can be bound, as both `{n}d6` and `{n=3}d6` have.
+fn takes(roll: &Expr, variable: &str) -> bool {
+    let mut is_asked = false;
+    _ = roll.bind_with(|name| {
+        is_asked |= name == variable;
+        None
+    });
+    is_asked
 }
 
 fn name_of(roll: &Expr) -> String {

@@ -17,6 +17,10 @@ pub struct Notation {
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = dialects(), help_heading = "Notation")]
     dialect: Option<Dialect>,
 
+    /// Refuse an expression that would get a warning
+    #[arg(long, help_heading = "Notation")]
+    strict: bool,
+
     /// How long an expression may be [default: 64KiB]
     #[arg(long, value_name = "BYTES", value_parser = amount::bytes, help_heading = "Limits")]
     max_text: Option<u64>,
@@ -40,6 +44,7 @@ impl Notation {
         (request.variables, request.dialect) = (self.variables, self.dialect.unwrap_or_default());
         (request.limits.text, request.limits.depth) = (self.max_text, self.max_depth);
         (request.limits.draws, request.limits.steps) = (self.max_draws, self.max_steps);
+        request.strict = self.strict;
         request
     }
 }

@@ -1,11 +1,12 @@
 //! Putting back together an expression that the shell has cut at its spaces.
 
 use dice_core::Number;
+use dice_notation::{Dialect, Options};
 
 /// The expressions among some operands: `2d6 + 3 d12` is two.
 ///
 /// A word goes on with the one before it if an operator stands between them, or if it is a signed
-/// number: `d20 -1` is one roll, but `d20 -d4` is two.
+/// number: `d20 -1` is one roll, but `d20 -d4` is two. A comment ends its roll, whatever it ends with.
 pub fn expressions(words: &[String]) -> Vec<String> {
     const OPERATORS: [char; 6] = ['+', '*', '/', '<', '>', '='];
     let mut texts: Vec<String> = Vec::new();
@@ -15,10 +16,11 @@ pub fn expressions(words: &[String]) -> Vec<String> {
             || word.strip_prefix('-').is_some_and(|n| n.is_empty() || n.parse::<Number>().is_ok());
         match texts.last_mut() {
             Some(text)
-                if continues
-                    || text.ends_with(OPERATORS)
-                    || text.ends_with(" %")
-                    || text.ends_with('-') =>
+                if !has_comment(text)
+                    && (continues
+                        || text.ends_with(OPERATORS)
+                        || text.ends_with(" %")
+                        || text.ends_with('-')) =>
             {
                 *text += &format!(" {word}");
             }
@@ -26,6 +28,11 @@ pub fn expressions(words: &[String]) -> Vec<String> {
         }
     }
     texts
+}
+
+fn has_comment(text: &str) -> bool {
+    let reads = |&dialect| Options::default().with_dialect(dialect).parse(text).ok();
+    Dialect::ALL.iter().find_map(reads).is_some_and(|roll| roll.comment().is_some())
 }
 
 #[cfg(test)]

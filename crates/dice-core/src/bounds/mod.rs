@@ -57,7 +57,7 @@ impl Expr {
 }
 
 /// The bounds of each kind of member of a pool.
-pub(crate) fn member_ranges(pool: &Expr) -> Vec<Interval> {
+pub fn member_ranges(pool: &Expr) -> Vec<Interval> {
     resolve_pool(pool).map_or(Vec::new(), |(program, pool)| Ranges::of(&program).pool(pool).kinds())
 }
 

@@ -18,7 +18,13 @@ const MAX_MERGED_TERMS: usize = 16;
 pub fn build(mut node: Node, span: Option<Span>) -> Result<Expr> {
     write_out_numbers(&mut node);
     check(&node).map_err(|error| error.or_at(span))?;
-    Ok(assemble(node, span))
+    // Only the parser builds a variable that has a value. The caller binds one.
+    let is_typed = matches!(node, Node::Variable { value: Some(_), .. });
+    let mut expr = assemble(node, span);
+    if is_typed {
+        Arc::make_mut(&mut expr.0).facts.has_typed_value = true;
+    }
+    Ok(expr)
 }
 
 /// Makes `(3)d6` the same as `3d6`.

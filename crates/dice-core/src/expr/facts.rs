@@ -20,6 +20,8 @@ pub struct Facts {
     pub is_endless: bool,
     /// Whether it holds a `{variable}` with no value.
     pub unbound: bool,
+    /// Whether it holds a `{variable=3}` whose value was in the text, which the caller's replaces.
+    pub has_typed_value: bool,
     /// For a `let`, whether the body uses the name as a pool.
     pub binds_pool: bool,
     /// For a pool, how many members it keeps, if that is written.
@@ -61,6 +63,7 @@ impl Facts {
             has_dice: matches!(node, Node::Dice { .. }),
             is_endless: is_endless(node),
             unbound: matches!(node, Node::Variable { value: None, .. }),
+            has_typed_value: false,
             binds_pool: false,
             size,
             plain: Cost::of(node),
@@ -106,6 +109,7 @@ impl Facts {
         self.has_dice |= child.has_dice;
         self.is_endless |= child.is_endless;
         self.unbound |= child.unbound;
+        self.has_typed_value |= child.has_typed_value;
         match (&self.free, &child.free) {
             (_, None) => {}
             (None, free) => self.free.clone_from(free),

@@ -61,6 +61,8 @@ pub struct Notes {
     pub source: Option<Text>,
     pub comment: Option<Text>,
     pub name: Option<Text>,
+    /// Whether that text is in another tool's notation.
+    pub is_foreign: bool,
 }
 
 impl Expr {
@@ -126,6 +128,11 @@ impl Expr {
     /// The text that it was parsed from.
     pub(crate) fn source(&self) -> Option<&str> {
         self.0.notes.as_ref()?.source.as_deref()
+    }
+
+    /// That text, if it is in our own notation.
+    pub(crate) fn native_source(&self) -> Option<&str> {
+        self.0.notes.as_ref().filter(|notes| !notes.is_foreign)?.source.as_deref()
     }
 
     /// Tells this node from any other that is alive, equal or not.

@@ -11,7 +11,8 @@ impl Expr {
         Self::new(Node::Variable { name: name.into(), value: None }, None)
     }
 
-    /// The same expression with a value for each `{name}` that lacks one.
+    /// The same expression with a value for each `{name}` that has not been bound. That includes a
+    /// `{name=99}` in a text, so a player cannot overrule the caller.
     ///
     /// ```
     /// use dice_core::{Expr, Roller, ready};
@@ -32,17 +33,19 @@ impl Expr {
     pub fn bind_with(&self, mut lookup: impl FnMut(&str) -> Option<Number>) -> Self {
         let mut open = Vec::new();
         self.walk(|expr| {
-            open.extend(expr.facts().unbound.then_some(expr));
-            expr.facts().unbound
+            let is_open = expr.facts().unbound || expr.facts().has_typed_value;
+            open.extend(is_open.then_some(expr));
+            is_open
         });
         // Children come before their parents.
         open.sort_by_key(|expr| expr.facts().height);
         let mut bound = BTreeMap::<usize, Expr>::new();
         for expr in open {
             let node = match expr.node() {
-                Node::Variable { name, .. } => {
-                    Node::Variable { name: name.clone(), value: lookup(name) }
-                }
+                Node::Variable { name, .. } => match lookup(name) {
+                    value @ Some(_) => Node::Variable { name: name.clone(), value },
+                    None => continue,
+                },
                 node => node.map(&mut |child| bound.get(&child.address()).unwrap_or(child).clone()),
             };
             bound.insert(expr.address(), expr.with_node(node));

@@ -142,6 +142,18 @@ impl Speller {
                 break;
             }
             self.value(draw.value());
+            if let Some(before) = draw.before_clamp() {
+                // `6!2=8→7`, or with one face `1→3`.
+                if before != draw.value() && !is_alone {
+                    self.text += "=";
+                    self.value(before);
+                }
+                self.text += "→";
+                match draw.clamped_to().filter(|_| !is_last) {
+                    Some(after) => self.value(after),
+                    None => break,
+                }
+            }
             self.text += match () {
                 () if draw.is_rerolled() || is_alone => "→",
                 () if is_last => "=",

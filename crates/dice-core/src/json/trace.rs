@@ -75,10 +75,13 @@ impl Serialize for Die<'_> {
 
 impl Serialize for Draw {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(3))?;
+        let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("sides", &self.sides())?;
         map.serialize_entry("face", &self.face())?;
         map.serialize_entry("rerolled", &self.is_rerolled())?;
+        if let Some(value) = self.clamped_to().and_then(Value::as_number) {
+            map.serialize_entry("clamped_to", &value.to_f64())?;
+        }
         map.end()
     }
 }

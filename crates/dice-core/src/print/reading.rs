@@ -4,7 +4,7 @@
 
 use crate::Expr;
 use crate::bounds::member_ranges;
-use crate::expr::node::{Arg, Choice, Faces, Modifier, Node, Test};
+use crate::expr::node::{Arg, Choice, Faces, Modifier, Node, Question, Test};
 use crate::number::Number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,14 @@ pub fn count_reading(pool: &Expr, test: &Test) -> CountReading {
         Some(false) => CountReading::Doubtful(Doubt::NeverMet),
         None => CountReading::Clear,
     }
+}
+
+/// Whether a roll counts several dice, and prints as what could be taken for a comparison of their
+/// total, as `2d12>={dc}` does.
+pub fn is_count_of_dice(roll: &Expr) -> bool {
+    let roll = roll.unlabelled();
+    matches!(roll.node(), Node::Ask { pool, question: Question::Count { .. } } if !is_one_die(pool))
+        && !roll.to_string().ends_with(')')
 }
 
 /// Whether a pool is written to leave one die at most.

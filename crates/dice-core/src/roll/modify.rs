@@ -22,11 +22,13 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         let step = match effect {
             Effect::Change(step) => step,
             Effect::Mark { end, test } => {
+                self.charge_for_tests(size, test.as_ref())?;
                 self.mark_criticals(start, *end, test.as_ref());
                 return Ok(());
             }
             Effect::Show => return Ok(()),
         };
+        self.charge_for_tests(size, step.test())?;
         match step {
             Step::Rank { choice, end, count } => {
                 let count = (*count).min(size as u64) as usize;
@@ -47,6 +49,15 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
                 self.reroll_lowest(start, *count, test.as_ref())
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn charge_for_tests(
+        &mut self,
+        times: usize,
+        test: Option<&Criterion>,
+    ) -> Result<()> {
+        self.budget.steps(test.map_or(0, Criterion::cost).saturating_mul(times as u64))
     }
 
     /// Drops `count` members from one end. Among equals the later goes first.
@@ -114,6 +125,10 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
     ) -> Result<Option<(Die, Criterion, u64)>> {
         let die = self.scratch.die_of(member).ok_or_else(not_a_die)?;
         let test = again.test.clone().unwrap_or_else(|| default(&die.kind));
+        // The die's own face may be large too, as on `(n)d[(1,…)]r`.
+        if again.test.is_none() && !die.is_numeric() {
+            self.budget.steps(test.cost())?;
+        }
         if again.limit == Some(0) || !test.matches(&member.value)? {
             return Ok(None);
         }
@@ -141,6 +156,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             let Some((die, test, limit)) = trigger else { continue };
             for _ in 0..limit {
                 let rolled = self.roll_die(&die.kind)?;
+                self.charge_for_tests(1, Some(&test))?;
                 let goes_on = test.matches(&rolled)?;
                 let value = if less { self.add(&rolled, &(-1).into())? } else { rolled };
                 if compound {
@@ -175,6 +191,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             let Some((die, test, limit)) = trigger else { continue };
             for _ in 0..limit {
                 self.redraw(at, &die)?;
+                self.charge_for_tests(1, Some(&test))?;
                 if !test.matches(&self.scratch.members[at].value)? {
                     break;
                 }

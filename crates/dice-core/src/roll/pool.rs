@@ -1,5 +1,7 @@
 //! The nodes that are pools. Their members go on one stack, where their modifiers work on them.
 
+use std::ops::Range;
+
 use super::Randomness;
 use super::machine::{Machine, Next};
 use super::record::{NONE, Record};
@@ -38,13 +40,24 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             return Ok(self.give(sum));
         }
         // A trace shows the total of every pool, and must not cost more steps than the roll did.
-        self.budget.steps(self.scratch.cost_of_total(members.clone()))?;
+        self.charge_for_total(members.clone())?;
         match task.want {
             Want::Members => Ok(self.keep_members(task)),
             Want::Value | Want::Number | Want::Weighed => {
                 self.scratch.total(members).map(|total| self.give(total))
             }
         }
+    }
+
+    /// Finding the size of a member takes as long as it is large, so each is paid for in turn.
+    fn charge_for_total(&mut self, members: Range<usize>) -> Result<()> {
+        self.scratch.members[members].iter().try_for_each(|member| {
+            self.budget.steps(match &member.value {
+                Value::Number(number) if number.is_whole() => 1,
+                Value::Number(_) => cost::FRACTION,
+                other => other.bulk(),
+            })
+        })
     }
 
     #[inline]
@@ -208,7 +221,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
     fn local(&mut self, slot: Slot, task: &Task) -> Result<Next> {
         let members = self.scratch.pools[slot.index()].clone();
         if task.want != Want::Members {
-            self.budget.steps(self.scratch.cost_of_total(members.clone()))?;
+            self.charge_for_total(members.clone())?;
             return self.scratch.total(members).map(|total| self.give(total));
         }
         self.budget.steps(members.len() as u64 * cost::MEMBER)?;

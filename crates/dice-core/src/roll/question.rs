@@ -25,14 +25,18 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         let size = self.scratch.members_of(task).len();
         self.budget.steps(size as u64)?;
         match &query {
-            Query::Count { success, failure } if R::IS_ON => {
-                self.mark_matching(task, success, Marks::SUCCESS)?;
-                failure
-                    .iter()
-                    .try_for_each(|test| self.mark_matching(task, test, Marks::FAILURE))?;
+            Query::Count { success, failure } => {
+                for (test, mark) in
+                    [(Some(success), Marks::SUCCESS), (failure.as_ref(), Marks::FAILURE)]
+                {
+                    self.charge_for_tests(size, test)?;
+                    if let Some(test) = test.filter(|_| R::IS_ON) {
+                        self.mark_matching(task, test, mark)?;
+                    }
+                }
             }
             Query::Pattern(_) => self.budget.steps(cost::sorting(size))?,
-            Query::Size | Query::Count { .. } | Query::Place { .. } => {}
+            Query::Size | Query::Place { .. } => {}
         }
         let Scratch { members, memory, .. } = self.scratch;
         query

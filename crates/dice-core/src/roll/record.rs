@@ -66,6 +66,9 @@ pub(crate) struct Recording {
     pub(crate) entries: Vec<Entry>,
     /// The faces that dice showed before their last, linked backward from [`Entry::earlier`].
     pub(crate) earlier: Vec<Earlier>,
+    /// What a die counted as before and after it was clamped, for [`Entry::clamp`] and
+    /// [`Earlier::clamp`].
+    pub(crate) clamps: Vec<[Value; 2]>,
     /// The dice that are not standard, for [`Entry::die`].
     pub(crate) dice: Vec<Die>,
     /// Whether steps, totals or copies were left out because there were too many.
@@ -109,6 +112,9 @@ pub(crate) struct Entry {
     pub(crate) source: u32,
     /// An index into [`Recording::dice`], or `NONE` for a standard die or a total.
     pub(crate) die: u32,
+    /// If it was clamped after its last draw, an index into [`Recording::clamps`]. What it counts as
+    /// after that is its `value`, since a later clamp may change it again.
+    pub(crate) clamp: u32,
     pub(crate) marks: Marks,
 }
 
@@ -119,6 +125,8 @@ pub(crate) struct Earlier {
     /// Whether it was thrown away. Otherwise it is part of the die's value.
     pub(crate) rerolled: bool,
     pub(crate) earlier: u32,
+    /// The clamp between this face and the next.
+    pub(crate) clamp: u32,
 }
 
 /// A set of things that happened to a member.
@@ -130,8 +138,8 @@ impl Entry {
     #[inline]
     pub(super) fn standard(sides: u64, face: u64) -> Self {
         let (value, marks) = ((face as i64).into(), Marks::default());
-        let [owner, parent, earlier, source, die] = [NONE; 5];
-        Self { value, sides, face, owner, parent, earlier, source, die, marks }
+        let [owner, parent, earlier, source, die, clamp] = [NONE; 6];
+        Self { value, sides, face, owner, parent, earlier, source, die, clamp, marks }
     }
 }
 
@@ -139,15 +147,14 @@ impl Marks {
     pub(crate) const DROPPED: Self = Self(1);
     pub(crate) const EXPLODED: Self = Self(1 << 1);
     pub(crate) const REROLLED: Self = Self(1 << 2);
-    pub(crate) const CLAMPED: Self = Self(1 << 3);
-    pub(crate) const CRITICAL_SUCCESS: Self = Self(1 << 4);
-    pub(crate) const CRITICAL_FAILURE: Self = Self(1 << 5);
-    pub(crate) const SUCCESS: Self = Self(1 << 6);
-    pub(crate) const FAILURE: Self = Self(1 << 7);
+    pub(crate) const CRITICAL_SUCCESS: Self = Self(1 << 3);
+    pub(crate) const CRITICAL_FAILURE: Self = Self(1 << 4);
+    pub(crate) const SUCCESS: Self = Self(1 << 5);
+    pub(crate) const FAILURE: Self = Self(1 << 6);
     /// A total or a constant, and not a die.
-    pub(crate) const TOTAL: Self = Self(1 << 8);
+    pub(crate) const TOTAL: Self = Self(1 << 7);
     /// A member of a `let` pool where its name is used, which has drawn nothing since.
-    pub(crate) const COPY: Self = Self(1 << 9);
+    pub(crate) const COPY: Self = Self(1 << 8);
 
     pub(crate) fn has(self, marks: Self) -> bool {
         self.0 & marks.0 != 0
@@ -217,7 +224,7 @@ impl Record for Recording {
     #[inline]
     fn drew(&mut self, sides: u64, face: u64) {
         let earlier = if self.pending.sides == 0 { NONE } else { self.keep_earlier(self.pending) };
-        self.pending = Earlier { sides, face, rerolled: false, earlier };
+        self.pending = Earlier { sides, face, rerolled: false, earlier, clamp: NONE };
     }
 
     fn discard(&mut self) {
@@ -238,7 +245,18 @@ impl Record for Recording {
             }
         };
         let (value, marks) = (value.clone(), Marks::default());
-        self.push(Entry { value, sides, face, owner, parent, earlier, source: NONE, die, marks })
+        self.push(Entry {
+            value,
+            sides,
+            face,
+            owner,
+            parent,
+            earlier,
+            source: NONE,
+            die,
+            clamp: NONE,
+            marks,
+        })
     }
 
     fn member(&mut self, value: &Value) -> u32 {
@@ -251,6 +269,7 @@ impl Record for Recording {
             earlier: NONE,
             source: if self.closed > self.current { self.closed } else { NONE },
             die: NONE,
+            clamp: NONE,
             marks: Marks::TOTAL,
         })
     }
@@ -271,7 +290,17 @@ impl Record for Recording {
         let mut last = self.take_pending();
         let Some(old) = self.entries.get(entry as usize) else { return };
         let rerolled = why == Marks::REROLLED;
-        let shown = Earlier { sides: old.sides, face: old.face, rerolled, earlier: old.earlier };
+        let mut shown = Earlier {
+            sides: old.sides,
+            face: old.face,
+            rerolled,
+            earlier: old.earlier,
+            clamp: NONE,
+        };
+        if let Some([before, _]) = self.clamps.get(old.clamp as usize) {
+            shown.clamp = self.clamps.len() as u32;
+            self.clamps.push([before.clone(), old.value.clone()]);
+        }
         // The faces just drawn link back to nothing, so the old ones are joined on there.
         let link = self.keep_earlier(shown);
         let mut first = &mut last;
@@ -283,14 +312,16 @@ impl Record for Recording {
         first.earlier = link;
         let entry = &mut self.entries[entry as usize];
         (entry.sides, entry.face, entry.earlier) = (last.sides, last.face, last.earlier);
-        entry.value = value.clone();
+        (entry.value, entry.clamp) = (value.clone(), NONE);
         entry.marks = Marks(entry.marks.0 & !Marks::COPY.0 | why.0);
     }
 
     fn clamped(&mut self, entry: u32, value: &Value) {
-        self.mark(entry, Marks::CLAMPED);
-        if let Some(entry) = self.entries.get_mut(entry as usize) {
-            entry.value = value.clone();
+        let Some(entry) = self.entries.get_mut(entry as usize) else { return };
+        let before = std::mem::replace(&mut entry.value, value.clone());
+        if entry.clamp == NONE {
+            entry.clamp = self.clamps.len() as u32;
+            self.clamps.push([before, value.clone()]);
         }
     }
 

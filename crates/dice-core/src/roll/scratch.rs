@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::program::{Id, ValueId};
-use crate::rules::{self, Memory, cost};
+use crate::rules::{self, Memory};
 use crate::{Die, Number, Result, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -154,22 +154,5 @@ impl Scratch {
         }
         let values: Vec<_> = self.members[members].iter().map(|m| m.value.clone()).collect();
         rules::total(&values, listed)
-    }
-
-    /// What [`Scratch::total`] costs, in steps.
-    pub(super) fn cost_of_total(&self, members: Range<usize>) -> u64 {
-        let (mut steps, mut widest) = (0_u64, 0_u64);
-        for member in &self.members[members] {
-            steps = steps.saturating_add(match &member.value {
-                Value::Number(number) if number.is_whole() => 1,
-                Value::Number(_) => cost::FRACTION,
-                symbols @ Value::Symbols(_) => {
-                    widest = widest.max(symbols.bulk());
-                    widest
-                }
-                other @ (Value::Text(_) | Value::Tuple(_)) => other.bulk(),
-            });
-        }
-        steps
     }
 }

@@ -163,6 +163,14 @@ impl Criterion {
         }
     }
 
+    /// The steps of one test, beyond those of visiting the member. Only a long text or tuple has any.
+    pub fn cost(&self) -> u64 {
+        match self {
+            Self::Compare(_, target) => target.bulk() / 64,
+            Self::Between(..) | Self::OneOf(_) => 0,
+        }
+    }
+
     /// A number above which it treats all numbers alike.
     pub fn highest_target(&self) -> Option<Number> {
         match self {

@@ -79,13 +79,17 @@ impl Step {
     /// A number above which it treats all members alike, leaving aside their order and the dice's
     /// own faces. `.keep.at_least(9)` cannot tell a 40 from a 46.
     pub fn highest_target(&self) -> Option<Number> {
-        let test = match self {
+        self.test().map_or(Some(Number::ZERO), Criterion::highest_target)
+    }
+
+    /// The test that it puts members to, unless that is the die's own.
+    pub fn test(&self) -> Option<&Criterion> {
+        match self {
             Self::Filter { test, .. } => Some(test),
             Self::Explode { again, .. } | Self::Reroll(again) => again.test.as_ref(),
             Self::Joint(Joint::RerollLowest { test, .. }) => test.as_ref(),
             Self::Rank { .. } | Self::Clamp { .. } => None,
-        };
-        test.map_or(Some(Number::ZERO), Criterion::highest_target)
+        }
     }
 
     /// What a filter or a clamp leaves of a value. The other steps need more than the value, and

@@ -2,7 +2,7 @@
 
 use super::Sign;
 use crate::number::overflow;
-use crate::{Number, Result, Text, Value};
+use crate::{Number, Result, Symbols, Text, Value};
 
 /// How many of the named symbols a value holds. A text counts as one symbol of that name.
 pub fn symbols(value: &Value, names: &[Text]) -> Result<Number> {
@@ -27,6 +27,16 @@ pub fn total(members: &[Value], listed: bool) -> Result<Value> {
     match members {
         [only] => Ok(only.clone()),
         [_, ..] if listed || !members.iter().all(adds) => Ok(Value::Tuple(members.into())),
-        _ => members.iter().try_fold(0.into(), |sum, next| Sign::Plus.apply_to_values(&sum, next)),
+        _ => {
+            if members.iter().all(|member| member.as_number().is_some()) {
+                let mut numbers = members.iter().filter_map(Value::as_number);
+                return numbers.try_fold(Number::ZERO, Number::checked_add).map(Value::from);
+            }
+            // The symbols are added all at once, since each sum of two would copy the names so far.
+            let symbols = Symbols::checked_sum(members.iter().filter_map(Value::as_symbols))?;
+            // Symbols can be added to 0, and to no other number.
+            let mut numbers = members.iter().filter(|member| member.as_number().is_some());
+            numbers.try_fold(symbols.into(), |sum, zero| Sign::Plus.apply_to_values(&sum, zero))
+        }
     }
 }

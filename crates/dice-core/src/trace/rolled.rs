@@ -21,6 +21,8 @@ pub struct Draw {
     face: u64,
     value: Value,
     is_rerolled: bool,
+    /// What the die counted as before and after a clamp that followed this face.
+    clamp: Option<[Value; 2]>,
 }
 
 impl<'a> Rolled<'a> {
@@ -47,25 +49,27 @@ impl<'a> Rolled<'a> {
 
     /// Every face that it showed, in order, ending with the last.
     pub fn draws(&self) -> Vec<Draw> {
-        let draw = |sides, face, is_rerolled| {
+        let draw = |sides, face, is_rerolled, clamp| {
             let value = match self.die().map(|die| &die.kind) {
                 Some(kind @ (Kind::Listed(_) | Kind::Range { .. })) => kind.value_at(face),
                 _ => (face as i64).into(),
             };
-            Draw { sides, face, value, is_rerolled }
+            Draw { sides, face, value, is_rerolled, clamp }
         };
         let earlier = |at: u32| self.recording.earlier.get(at as usize);
         let earlier =
             std::iter::successors(earlier(self.entry.earlier), |face| earlier(face.earlier));
-        let all = earlier.map(|face| (face.sides, face.face, face.rerolled));
-        let all =
-            [(self.sides(), self.face(), false)].into_iter().chain(all).filter(|face| face.0 > 0);
+        let clamp = |at: u32| self.recording.clamps.get(at as usize).cloned();
+        let last_clamp = clamp(self.entry.clamp).map(|[before, _]| [before, self.value().clone()]);
+        let all = earlier.map(|face| (face.sides, face.face, face.rerolled, clamp(face.clamp)));
+        let last = (self.sides(), self.face(), false, last_clamp);
+        let all = [last].into_iter().chain(all).filter(|face| face.0 > 0);
         // A reroll throws away all that the die had added up before it.
         let mut is_rerolled = false;
         let mut draws = Vec::new();
-        for (sides, face, rerolled) in all {
+        for (sides, face, rerolled, clamp) in all {
             is_rerolled |= rerolled;
-            draws.push(draw(sides, face, is_rerolled));
+            draws.push(draw(sides, face, is_rerolled, clamp));
         }
         draws.reverse();
         draws
@@ -124,7 +128,7 @@ impl<'a> Rolled<'a> {
 
     /// Whether it has shown one face, and counts as that.
     pub(crate) fn is_plain(&self) -> bool {
-        self.entry.earlier == NONE && !self.is_added() && !self.has(Marks::CLAMPED)
+        self.entry.earlier == NONE && !self.is_added() && self.entry.clamp == NONE
     }
 
     /// The first face that was not rerolled, if it is a standard die of so many sides.
@@ -163,6 +167,16 @@ impl Draw {
     /// Whether it was thrown away. Otherwise it is part of the die's value.
     pub fn is_rerolled(&self) -> bool {
         self.is_rerolled
+    }
+
+    /// What the die counted as next, if a `min` or a `max` changed it after this face.
+    pub fn clamped_to(&self) -> Option<&Value> {
+        self.clamp.as_ref().map(|[_, after]| after)
+    }
+
+    /// What the die counted as just before that.
+    pub(crate) fn before_clamp(&self) -> Option<&Value> {
+        self.clamp.as_ref().map(|[before, _]| before)
     }
 }
 

@@ -125,8 +125,8 @@ impl Parser<'_> {
         self.scope.iter().map(|binding| &*binding.name)
     }
 
-    pub(super) fn at_any_keyword(&self) -> bool {
-        self.look(self.at, lex::word).is_some_and(|(word, _)| is_reserved(word))
+    pub(super) fn keyword_at(&self, position: usize) -> bool {
+        self.look(position, lex::word).is_some_and(|(word, _)| is_reserved(word))
     }
 }
 

@@ -4,7 +4,7 @@ use dice_core::{Error, ErrorKind, Result};
 
 use super::Parser;
 use crate::lex::{self, Lexed};
-use crate::source::{Place, brief};
+use crate::source::{Place, brief, nearest};
 
 impl<'p> Parser<'p> {
     /// The byte at a position, in lower case; 0 at the end.
@@ -158,11 +158,8 @@ impl<'p> Parser<'p> {
         let name = self.shown(place);
         let message = format!("there is no {what} called `{name}`");
         let error = self.source.error(ErrorKind::UnknownName, place, message);
-        let name = name.to_lowercase();
-        let near = known.into_iter().filter(|known| known.len().abs_diff(name.len()) <= 2);
-        let nearest = near.map(|known| (strsim::osa_distance(&name, known), known)).min();
-        match nearest.filter(|&(distance, _)| distance <= (name.len() / 3).min(2)) {
-            Some((_, known)) => error.with_hint(format!("did you mean `{known}`?")),
+        match nearest(&name, known) {
+            Some(known) => error.with_hint(format!("did you mean `{known}`?")),
             None => error,
         }
     }

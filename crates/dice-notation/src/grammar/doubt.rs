@@ -1,7 +1,7 @@
 //! The refusal of short modifiers that have two readings.
 
 use dice_core::internals::{Arg, Comparison, End, Faces, Node, Test, kind};
-use dice_core::{Error, Number, Result};
+use dice_core::{Error, ErrorKind, Number, Result};
 
 use super::operator::Level;
 use super::postfix::Chain;
@@ -109,6 +109,11 @@ impl<'p> Parser<'p> {
         let source = self.source;
         let (base, exponent, place) = self.around(chain, sign);
         let power = (format!("{base}**{exponent}"), "for a power");
+        if exponent.parse::<Number>().is_ok_and(|exponent| exponent.to_i64().is_none()) {
+            let error =
+                source.error(ErrorKind::Ambiguous, place, "`^` drops a die, and is never a power");
+            return Err(error.with_hint("results are exact ratios, so there are no roots"));
+        }
         if chain.operand.shape != Shape::Dice {
             return Err(source.doubtful(place, "`^` drops a die, and is never a power", power));
         }

@@ -83,6 +83,9 @@ impl Parser<'_> {
         let place = self.next_token();
         let token = self.shown(place);
         let error = |message: String| self.syntax(place, message);
+        if let Some(hint) = self.advice_for_rest() {
+            return error(format!("`{token}` has no meaning here")).with_hint(hint);
+        }
         let after_letter = self.byte(self.end - 1).is_ascii_alphabetic();
         match self.peek() {
             b')' | b']' | b'}' => error(format!("this `{token}` closes nothing")),

@@ -1,7 +1,7 @@
 //! Numbers, texts and variables.
 
 use dice_core::internals::{Arg, Node};
-use dice_core::{Error, Number, Result, Text};
+use dice_core::{Error, Expr, Number, Result, Text};
 
 use super::{Operand, Parser};
 use crate::lex;
@@ -99,6 +99,10 @@ impl Parser<'_> {
         let name = if self.peek() == b'"' { self.quoted()? } else { self.bare_variable_name()? };
         let value = if self.eat("=") { Some(self.ratio()?) } else { None };
         self.close(start, "}")?;
+        if value.is_some() && !self.options.reads_typed_values() {
+            let error = self.invalid(start, "a variable cannot be given its value here");
+            return Err(error.with_hint(format!("write `{}` alone", Expr::variable(name))));
+        }
         Ok(self.plain(Node::Variable { name, value }, start))
     }
 

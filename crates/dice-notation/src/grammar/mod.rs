@@ -3,6 +3,7 @@
 //! The grammar looks ahead by a few tokens but never reads nested text twice, so it is linear
 //! whether it succeeds or fails. It recurses only where the text nests, and counts on the way down.
 
+mod advice;
 mod call;
 mod condition;
 mod control;

@@ -98,7 +98,7 @@ impl Parser<'_> {
     #[cold]
     fn no_operand(&self) -> Error {
         let place = self.next_token();
-        if !self.in_word(self.at) || self.at_any_keyword() {
+        if !self.in_word(self.at) || self.keyword_at(self.at) {
             return self.expected("a number or dice");
         }
         if self.peek() == b'd' && place.end == place.start + 1 {
@@ -112,12 +112,9 @@ impl Parser<'_> {
             return self.syntax(place, format!("`{word}` needs its arguments in parentheses"));
         }
         let error = self.unknown(place, "`let` name", self.names());
-        if error.hint().is_some() {
-            return error;
-        }
-        match self.options.die(&word) {
-            Some(_) => error.with_hint(format!("write `d:{word}` for the die of that name")),
-            None => error.with_hint(format!("write `{{{word}}}` for a number supplied later")),
+        match self.advice_for_word(place) {
+            Some(hint) if error.hint().is_none() => error.with_hint(hint),
+            _ => error,
         }
     }
 }

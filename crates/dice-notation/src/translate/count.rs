@@ -3,7 +3,7 @@
 use dice_core::internals::{
     Arg, Choice, Comparison, End, Faces, Modifier, Node, Question, Test, kind,
 };
-use dice_core::{Expr, Number, Result};
+use dice_core::{Error, Expr, Limit, Number, Result};
 
 use super::faces::passes;
 use super::{Term, refused};
@@ -167,6 +167,10 @@ impl Term {
         let least = least
             .filter(|_| values.len() <= MAX_SET_FACES)
             .ok_or_else(|| refused("counting the matches of these dice"))?;
+        // The six bytes of `d100mt` are a hundred terms.
+        self.terms_left = self.terms_left.checked_sub(values.len()).ok_or_else(|| {
+            Error::over(Limit::Text, "the translation has more terms than the text may have bytes")
+        })?;
         let mut sets = Vec::new();
         for face in values {
             if test.as_ref().map_or(Ok(true), |test| passes(test, face))? {

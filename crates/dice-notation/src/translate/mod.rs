@@ -36,6 +36,8 @@ struct Term {
     /// The result, once a modifier has made a number of the pool.
     result: Option<Expr>,
     span: Span,
+    /// How many more terms the whole text may be translated into.
+    terms_left: usize,
 }
 
 pub(crate) fn refusal(name: &str) -> String {
@@ -54,9 +56,11 @@ pub(crate) fn translate(
     typed: &[Typed<Expr>],
     rules: &Foreign,
     span: Span,
+    terms_left: &mut usize,
     place: impl Fn(&Typed<Expr>) -> Span,
 ) -> Result<Expr> {
-    let mut term = Term::new(of, base, typed, span).map_err(|error| error.or_at(Some(span)))?;
+    let mut term =
+        Term::new(of, base, typed, span, *terms_left).map_err(|error| error.or_at(Some(span)))?;
     let unites = |a: &Typed<Expr>, b: &Typed<Expr>| match (rules.order, a.word) {
         (Order::United, Word::Clamp(_)) => false,
         (Order::United, _) | (Order::Unknown, Word::Reroll { .. }) => a.word == b.word,
@@ -70,6 +74,7 @@ pub(crate) fn translate(
         })?;
         seen.extend((!seen.contains(&run[0].word)).then_some(run[0].word));
     }
+    *terms_left = term.terms_left;
     term.finish().map_err(|error| error.or_at(Some(span)))
 }
 
@@ -98,7 +103,13 @@ fn check_order(order: Order, seen: &[Word], next: Word) -> Result<()> {
 }
 
 impl Term {
-    fn new(of: Expr, base: Base, typed: &[Typed<Expr>], span: Span) -> Result<Self> {
+    fn new(
+        of: Expr,
+        base: Base,
+        typed: &[Typed<Expr>],
+        span: Span,
+        terms_left: usize,
+    ) -> Result<Self> {
         let faces = if let (Base::Dice, Node::Dice { faces, .. }) = (base, node(&of)) {
             Some(faces.clone())
         } else {
@@ -126,6 +137,7 @@ impl Term {
             counting,
             result: None,
             span,
+            terms_left,
         })
     }
 

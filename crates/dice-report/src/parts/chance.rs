@@ -12,6 +12,7 @@ use super::output::{Output, name_of, sheet};
 use crate::format::Format;
 use crate::json;
 use crate::request::task::Target;
+use crate::warning::Warning;
 
 /// A longer fraction tells a reader nothing. JSON has it whatever its length.
 const LONGEST_FRACTION: usize = 50;
@@ -66,10 +67,12 @@ impl Serialize for OneChance {
             format: u32,
             notation: String,
             chance: &'a Chance,
+            warnings: Vec<Warning>,
         }
 
-        let notation = self.expr.to_string();
-        Record { format: json::FORMAT, notation, chance: &self.chance }.serialize(serializer)
+        let (notation, warnings) = (self.expr.to_string(), Warning::all_of(&self.expr));
+        Record { format: json::FORMAT, notation, chance: &self.chance, warnings }
+            .serialize(serializer)
     }
 }
 

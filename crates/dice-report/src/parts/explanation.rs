@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use super::output::Output;
 use crate::format::Format;
 use crate::json;
+use crate::warning::Warning;
 
 #[derive(Debug)]
 pub struct Explanation(pub Expr);
@@ -26,6 +27,7 @@ struct Record<'a> {
     max_exact: Option<Number>,
     /// Those that still lack a value.
     variables: Vec<&'a str>,
+    warnings: Vec<Warning>,
 }
 
 /// The least of `d6` is written `1`, and not `1.0`.
@@ -64,6 +66,7 @@ impl Serialize for Explanation {
             min_exact: bounds.min(),
             max_exact: bounds.max(),
             variables: expr.variables(),
+            warnings: Warning::all_of(expr),
         };
         record.serialize(serializer)
     }

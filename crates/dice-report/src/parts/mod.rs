@@ -16,5 +16,5 @@ pub mod tally;
 mod verdict;
 mod writer;
 
-pub use self::part::{Part, Sink};
+pub use self::part::{Part, Sink, Tabulated};
 pub use self::writer::{Setup, Writer};

@@ -11,6 +11,7 @@ use serde::ser::{Serialize, SerializeSeq, Serializer};
 
 use crate::json;
 use crate::request::task;
+use crate::warning::Warning;
 
 /// Counts with fewer digits than this are quick to write one by one.
 const LONG: usize = 300;
@@ -32,6 +33,7 @@ struct Record<T> {
     notation: String,
     #[serde(flatten)]
     odds: T,
+    warnings: Vec<Warning>,
 }
 
 struct LongOutcomes<'a> {
@@ -65,12 +67,13 @@ impl Serialize for Solved {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { odds, spare_bytes, .. } = self;
         let (format, notation, digits) = (json::FORMAT, self.expr.to_string(), self.digits());
+        let warnings = Warning::all_of(&self.expr);
         if digits < LONG {
-            return Record { format, notation, odds }.serialize(serializer);
+            return Record { format, notation, odds, warnings }.serialize(serializer);
         }
         let outcomes = odds.outcomes().collect();
         let odds = odds.with_outcomes(LongOutcomes { outcomes, digits, spare_bytes: *spare_bytes });
-        Record { format, notation, odds }.serialize(serializer)
+        Record { format, notation, odds, warnings }.serialize(serializer)
     }
 }
 

@@ -12,6 +12,7 @@ use super::roll::Rolled;
 use super::tally::Simulated;
 use crate::error::Result;
 use crate::format::Format;
+use crate::warning::Warning;
 
 /// One answer, which serialises as one record of the documented JSON.
 #[derive(Debug, Serialize)]
@@ -20,13 +21,20 @@ pub enum Part {
     Roll(Rolled),
     Odds(Box<Solved>),
     Chance(Box<OneChance>),
-    Table(Box<Table>),
+    Table(Box<Tabulated>),
     Tally(Box<Simulated>),
     Finding(Box<Finding>),
     Explanation(Explanation),
     Die(Box<ListedDie>),
     #[cfg(feature = "pages")]
     File(crate::pages::File),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Tabulated {
+    #[serde(flatten)]
+    pub table: Table,
+    pub warnings: Vec<Warning>,
 }
 
 /// Takes each part as it is made, to write it or to keep it.
@@ -49,7 +57,7 @@ impl Part {
         match self {
             Self::Roll(rolled) => items(rolled.trace.faces().count()),
             Self::Odds(solved) => items(solved.odds.len()).saturating_add(solved.bytes_of_ways()),
-            Self::Table(table) => items(table.rows().len() * table.columns().len()),
+            Self::Table(own) => items(own.table.rows().len() * own.table.columns().len()),
             Self::Tally(run) => {
                 items(run.tally.counts().len() + run.tally.rolls().map_or(0, <[_]>::len))
             }

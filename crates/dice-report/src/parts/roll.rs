@@ -8,13 +8,12 @@ use serde::{Serialize, Serializer};
 
 use super::output::Output;
 use crate::format::Format;
+use crate::warning::Warning;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Rolled {
-    #[serde(flatten)]
     pub trace: Trace,
     /// That of the whole request, unless the faces were scripted.
-    #[serde(serialize_with = "as_string")]
     pub seed: Option<u64>,
 }
 
@@ -35,7 +34,17 @@ impl Rolled {
     }
 }
 
-/// JavaScript would round a seed that was written as a number.
-fn as_string<S: Serializer>(seed: &Option<u64>, serializer: S) -> Result<S::Ok, S::Error> {
-    seed.map(|seed| seed.to_string()).serialize(serializer)
+impl Serialize for Rolled {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            #[serde(flatten)]
+            trace: &'a Trace,
+            /// JavaScript would round a seed that was written as a number.
+            seed: Option<String>,
+            warnings: Vec<Warning>,
+        }
+        let (trace, seed) = (&self.trace, self.seed.map(|seed| seed.to_string()));
+        Record { trace, seed, warnings: Warning::all_of(trace.expr()) }.serialize(serializer)
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
+use dice_charts::Chart;
 use dice_charts::internals::Sheet;
-use dice_charts::{Chart, Table};
 
 use super::histogram::Histogram;
 use super::output::Output;
-use super::part::{Part, Sink};
+use super::part::{Part, Sink, Tabulated};
 use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::names::Names;
@@ -120,11 +120,13 @@ impl Sink for Writer<'_> {
 }
 
 /// A table is the one answer whose JSON has a title.
-fn write_table(table: &Table, output: &mut Output) -> Result<()> {
-    let retitled = output.style.title.as_ref().map(|title| table.clone().with_title(title));
-    let table = retitled.as_ref().unwrap_or(table);
+fn write_table(tabulated: &Tabulated, output: &mut Output) -> Result<()> {
+    let mut tabulated = tabulated.clone();
+    if let Some(title) = &output.style.title {
+        tabulated.table = tabulated.table.with_title(title);
+    }
     match output.format {
-        Format::Json => output.json(table),
-        _ => output.chart(Chart::heat_map(table)),
+        Format::Json => output.json(&tabulated),
+        _ => output.chart(Chart::heat_map(&tabulated.table)),
     }
 }

@@ -52,6 +52,9 @@ pub struct Request {
     /// What the work may cost.
     #[serde(default)]
     pub limits: Limits,
+    /// Whether to refuse an expression that has a [warning](crate::Warning).
+    #[serde(default)]
+    pub strict: bool,
 }
 
 /// What a request asks for, with the options of that task.
@@ -95,8 +98,8 @@ pub struct File {
 impl Request {
     /// A request with no expressions or files yet, and the default limits.
     pub fn new(task: Task) -> Self {
-        let (expressions, files, dialect, variables, limits) = Default::default();
-        Self { task, expressions, files, dialect, variables, limits }
+        let (expressions, files, dialect, variables, limits, strict) = Default::default();
+        Self { task, expressions, files, dialect, variables, limits, strict }
     }
 }
 

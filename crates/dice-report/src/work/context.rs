@@ -5,10 +5,12 @@ use std::sync::Arc;
 use dice_core::{ErrorKind, Expr, Limit, Number};
 use dice_notation::Dialect;
 
+use crate::caveats::Caveats;
 use crate::error::{Error, Result};
 use crate::names::{Name, Names};
 use crate::parts::Setup;
 use crate::request::Request;
+use crate::warning::Warning;
 use crate::watch::{Stage, Watcher};
 
 /// A request, with the front end that it came from.
@@ -121,19 +123,39 @@ impl<'a> Binder<'a> {
     /// Parses `text`, and supplies its variables.
     pub fn parse(&self, text: &str) -> Result<Expr> {
         let value = |name: &str| self.values.iter().find(|(own, _)| *own == name).map(|&(_, n)| n);
-        Ok(self.context.parse(text, self.context.request.dialect)?.bind_with(value))
+        let expr = self.context.parse(text, self.context.request.dialect)?.bind_with(value);
+        if self.context.request.strict
+            && let Some(first) = Warning::all_of(&expr).into_iter().next()
+        {
+            return Err(first.into());
+        }
+        Ok(expr)
     }
 
-    /// Parses `text` for `answer`. If that fails on such as `d20+{str}`, the hint says how to give
-    /// `str` a value.
-    pub fn answer<T>(&self, text: &str, answer: impl FnOnce(&Expr) -> Result<T>) -> Result<T> {
+    /// Parses `text` for `answer`, and adds its warnings to the caveats of that.
+    pub fn answer(
+        &self,
+        text: &str,
+        answer: impl FnOnce(&Expr) -> Result<Caveats>,
+    ) -> Result<Caveats> {
         let expr = self.parse(text)?;
-        answer(&expr).map_err(|error| match (error.kind(), expr.variables().first()) {
+        let mut caveats = answer(&expr).map_err(|error| self.advise(error, &expr))?;
+        caveats.warnings.extend(Warning::all_of(&expr).into_iter().map(|own| own.in_text(text)));
+        Ok(caveats)
+    }
+
+    /// For such as `d20+{str}`, the hint says how to give `str` a value.
+    fn advise(&self, error: Error, expr: &Expr) -> Error {
+        let is_foreign =
+            !matches!(self.context.request.dialect, Dialect::Native | Dialect::Crapshoot);
+        match (error.kind(), expr.variables().first()) {
+            // The other tools have no `.limit`.
+            (Some(ErrorKind::Endless), _) if is_foreign => error.with_hint("narrow the test"),
             (Some(ErrorKind::Cancelled) | None, _) | (_, None) => error,
             (_, Some(name)) => {
                 let example = self.context.names.spell(Name::Variable(name, Some("3")));
                 error.with_hint(format!("give it one, as with `{example}`"))
             }
-        })
+        }
     }
 }

@@ -17,7 +17,9 @@ impl<'a> Explaining<'a> {
 
 impl Work for Explaining<'_> {
     fn expression(&mut self, text: &str, _is_last: bool, sink: &mut dyn Sink) -> Result<Caveats> {
-        sink.take(Part::Explanation(Explanation(self.0.parse(text)?)))?;
-        Ok(Caveats::default())
+        self.0.answer(text, |expr| {
+            sink.take(Part::Explanation(Explanation(expr.clone())))?;
+            Ok(Caveats::default())
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Chooses the work for a request, and feeds it.
 
+use std::collections::HashSet;
 use std::io::Read;
 
 use super::context::Context;
@@ -16,6 +17,8 @@ pub struct Job<'a> {
     work: Box<dyn Work + 'a>,
     /// What the task cannot do without, until it has had any input.
     lacking: Option<&'static str>,
+    /// The expressions that have been warned of, since a stream may repeat one many times.
+    warned: HashSet<String>,
 }
 
 impl<'a> Job<'a> {
@@ -35,7 +38,7 @@ impl<'a> Job<'a> {
             #[cfg(feature = "pages")]
             Task::Pages(task) => (Box::new(super::pages::Paging::new(context, task)), file),
         };
-        Ok(Self { request: context.request, work, lacking })
+        Ok(Self { request: context.request, work, lacking, warned: HashSet::new() })
     }
 
     pub fn expression(
@@ -45,7 +48,12 @@ impl<'a> Job<'a> {
         sink: &mut dyn Sink,
     ) -> Result<Caveats> {
         self.lacking = None;
-        self.work.expression(text, is_last, sink).map_err(|error| error.in_text(text))
+        let mut caveats =
+            self.work.expression(text, is_last, sink).map_err(|error| error.in_text(text))?;
+        if !caveats.warnings.is_empty() && !self.warned.insert(text.into()) {
+            caveats.warnings.clear();
+        }
+        Ok(caveats)
     }
 
     pub fn file(&mut self, name: &str, file: &mut dyn Read) -> Result<()> {

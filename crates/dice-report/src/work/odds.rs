@@ -50,7 +50,6 @@ impl<'a> Solving<'a> {
 
 impl Work for Solving<'_> {
     fn expression(&mut self, text: &str, _is_last: bool, sink: &mut dyn Sink) -> Result<Caveats> {
-        self.binder.answer(text, |expr| sink.take(self.solve(expr)?))?;
-        Ok(Caveats::default())
+        self.binder.answer(text, |expr| sink.take(self.solve(expr)?).map(|()| Caveats::default()))
     }
 }

@@ -1,5 +1,8 @@
 //! A table of all the expressions, as their variables change.
 
+use std::collections::HashSet;
+
+use dice_charts::internals::listed;
 use dice_charts::{Numbers, Question, Sweep};
 use dice_core::{Expr, Value};
 
@@ -8,15 +11,16 @@ use super::task::{Work, lacks};
 use crate::caveats::Caveats;
 use crate::error::{Error, Result};
 use crate::names::Name;
-use crate::parts::{Part, Sink};
+use crate::parts::{Part, Sink, Tabulated};
 use crate::request::task;
+use crate::warning::Warning;
 
 pub struct Tabulating<'a> {
     context: Context<'a>,
     task: &'a task::Table,
     rolls: Vec<Expr>,
-    /// An error has a span only if there is one roll, so only that text is ever underlined.
-    first_text: Option<String>,
+    /// What each was parsed from.
+    texts: Vec<String>,
 }
 
 impl<'a> Tabulating<'a> {
@@ -25,7 +29,7 @@ impl<'a> Tabulating<'a> {
             let decimals = context.names.setting("decimals");
             return Err(Error::invalid(format!("`{decimals}` is from 0 to 10")));
         }
-        Ok(Self { context, task, rolls: Vec::new(), first_text: None })
+        Ok(Self { context, task, rolls: Vec::new(), texts: Vec::new() })
     }
 
     fn sweep(&self) -> Result<Sweep> {
@@ -40,6 +44,36 @@ impl<'a> Tabulating<'a> {
             sweep = sweep.with_question(question(asked));
         }
         Ok(sweep)
+    }
+
+    /// Each doubt that any cell raises, once. The table has been made, so the cells are not too many.
+    fn warnings(&self) -> Vec<Warning> {
+        let variables = self.context.request.variables.iter();
+        let variables = Vec::from_iter(
+            variables.filter_map(|(name, all)| Some((name, all.parse::<Numbers>().ok()?))),
+        );
+        let mut found = Vec::new();
+        for (roll, text) in self.rolls.iter().zip(&self.texts) {
+            let (mut pending, mut seen) = (vec![(roll.clone(), &variables[..])], HashSet::new());
+            while let Some((roll, unbound)) = pending.pop() {
+                if let Some(((name, values), rest)) = unbound.split_first() {
+                    pending.extend(
+                        listed(values).iter().rev().map(|&value| (roll.bind(name, value), rest)),
+                    );
+                    continue;
+                }
+                let new = Warning::all_of(&roll).into_iter().filter(|own| seen.insert(own.span()));
+                let named = new.map(|own| {
+                    if self.rolls.len() > 1 {
+                        own.about(&format!("in `{}`", text.trim()))
+                    } else {
+                        own
+                    }
+                });
+                found.extend(named.map(|own| own.in_text(text)));
+            }
+        }
+        found
     }
 
     /// If a roll such as `{n}d6` has a variable without values, the hint says how to give some.
@@ -59,20 +93,25 @@ impl<'a> Tabulating<'a> {
 impl Work for Tabulating<'_> {
     fn expression(&mut self, text: &str, _is_last: bool, _sink: &mut dyn Sink) -> Result<Caveats> {
         self.rolls.push(self.context.parse(text, self.context.request.dialect)?);
-        self.first_text.get_or_insert_with(|| text.into());
+        self.texts.push(text.into());
         Ok(Caveats::default())
     }
 
     fn finish(self: Box<Self>, sink: &mut dyn Sink) -> Result<Caveats> {
-        let text = self.first_text.as_ref().ok_or_else(|| lacks("expression"))?;
+        // An error has a span only if there is one roll, so only the first is ever underlined.
+        let text = self.texts.first().ok_or_else(|| lacks("expression"))?;
         let sweep = self.sweep()?;
         let table = self.context.odds(|options| sweep.with_options(options).table());
         let mut table = table.map_err(|error| self.say_what_is_missing(error).in_text(text))?;
         if let Some(decimals) = self.task.decimals {
             table = table.with_decimals(decimals);
         }
-        sink.take(Part::Table(Box::new(table.with_fractions(self.task.fractions))))?;
-        Ok(Caveats::default())
+        let (table, warnings) = (table.with_fractions(self.task.fractions), self.warnings());
+        if let Some(first) = warnings.first().filter(|_| self.context.request.strict) {
+            return Err(first.clone().into());
+        }
+        sink.take(Part::Table(Box::new(Tabulated { table, warnings: warnings.clone() })))?;
+        Ok(Caveats { warnings, ..Caveats::default() })
     }
 }
 
@@ -92,7 +131,7 @@ fn question(asked: &task::Question) -> Question {
 /// `0..3` is four numbers, `miss` is a text, and so is `"3"`.
 fn results(item: &str) -> Vec<Value> {
     match item.parse::<Numbers>() {
-        Ok(numbers) => dice_charts::internals::listed(&numbers).iter().map(|&n| n.into()).collect(),
+        Ok(numbers) => listed(&numbers).iter().map(|&n| n.into()).collect(),
         Err(_) => vec![item.trim_matches('"').into()],
     }
 }

@@ -1,0 +1,65 @@
+//! Hints for what people type out of habit from other tools.
+
+use super::Parser;
+use crate::source::{Place, brief};
+
+/// Words of programming languages, which nobody means as the name of a variable.
+const LOOPS: [&str; 6] = ["while", "until", "for", "loop", "do", "repeat_until"];
+
+impl Parser<'_> {
+    /// For a word that stands where an operand should, and that no `let` defines.
+    #[cold]
+    pub(super) fn advice_for_word(&self, place: Place) -> Option<String> {
+        let word = self.source.between(place.start, place.end);
+        let before = self.source.between(0, place.start).trim_end();
+        let after = self.source.between(place.end, self.text.len());
+        if self.options.die(word).is_some() {
+            return Some(format!("write `d:{word}` for the die of that name"));
+        }
+        if LOOPS.iter().any(|own| own.eq_ignore_ascii_case(word)) {
+            let hint = "roll again as in `d6rr1` or `d6!`, or several times as in `repeat(3, 2d6)`";
+            return Some(hint.into());
+        }
+        let offer = |text: String, effect: &str| {
+            self.source.works(&text).then(|| format!("write `{}` {effect}", brief(&text)))
+        };
+        // `4d6-L` and `4d6-H` are how many books and rollers drop a die.
+        let dropped = before.strip_suffix('-').and_then(|dice| match word {
+            "L" | "l" => offer(format!("{}dl{after}", dice.trim_end()), "to drop the lowest"),
+            "H" | "h" => offer(format!("{}dh{after}", dice.trim_end()), "to drop the highest"),
+            _ => None,
+        });
+        let comment = || {
+            let roll = before.strip_suffix("//").or_else(|| before.strip_suffix("--"))?;
+            offer(format!("{} # {word}{after}", roll.trim_end()), "for a comment")
+        };
+        let variable = || {
+            let works = !self.in_word(self.after_space(place.end))
+                || self.keyword_at(self.after_space(place.end));
+            works.then(|| format!("write `{{{}}}` for a number supplied later", brief(word)))
+        };
+        dropped.or_else(comment).or_else(variable)
+    }
+
+    /// For what is left after a whole roll.
+    #[cold]
+    pub(super) fn advice_for_rest(&self) -> Option<String> {
+        let (roll, rest) = (self.source.between(0, self.end), &self.text[self.at..]);
+        let offer = |text: String, effect: &str| {
+            self.source.works(&text).then(|| format!("write `{}` {effect}", brief(&text)))
+        };
+        // Some rollers number the two kinds of Fate die.
+        if self.touching() && roll.ends_with(['F', 'f']) {
+            return match rest.split_at_checked(2)? {
+                (".1", after) => {
+                    offer(format!("{roll}v{after}"), "for four blanks, a plus and a minus")
+                }
+                (".2", after) => offer(format!("{roll}{after}"), "for the usual Fate die"),
+                _ => None,
+            };
+        }
+        // Dice Maiden counts successes with `t4`, and failures with `f1`.
+        let target = rest.strip_prefix(['t', 'T']).filter(|_| self.digits_at(self.at + 1))?;
+        offer(format!("{roll}>={}", target.replace(" f", "f")), "to count the dice that reach it")
+    }
+}
