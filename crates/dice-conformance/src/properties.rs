@@ -2,7 +2,7 @@
 
 use dice_core::format::{Compact, Markdown, Plain, Steps};
 use dice_core::internals::is_hidden;
-use dice_core::{ErrorKind, Expr, Limits, Roller};
+use dice_core::{Error, ErrorKind, Expr, Limits, Roller};
 use dice_notation::{Dialect, Options};
 
 /// Parses a text, whole and as the front of a message.
@@ -28,21 +28,39 @@ pub fn check_text(text: &str, dialect: Dialect) -> Option<Expr> {
 /// Parses a text, whole and as the front of a message.
 ///
 /// # Panics
-/// If an error has no place in the text, or the rest of a message is not its end.
+/// If an error or a warning has no place in the text or offers text that does not parse, or if the
+/// rest of a message is not its end.
 pub fn check_parse(text: &str, dialect: Dialect) -> Option<Expr> {
     let options = Options::default().with_dialect(dialect);
     let (whole, front) = (options.parse(text), options.parse_front(text));
-    for error in [whole.as_ref().err(), front.as_ref().err()].into_iter().flatten() {
+    let bound = whole.iter().map(|expr| expr.bind_with(|_| Some(10.into())));
+    let warnings = bound.flat_map(|expr| dice_notation::warnings(&expr)).map(Error::from);
+    for error in [whole.clone().err(), front.clone().err()].into_iter().flatten().chain(warnings) {
         assert!(
             error.span().and_then(|span| text.get(span.range())).is_some(),
             "{dialect}: {text:?}: {error:?}"
         );
+        for offer in offers(error.hint().unwrap_or_default()) {
+            // An offer may be a part of the text, whose `let` names are given elsewhere.
+            let is_elsewhere = |kind| matches!(kind, ErrorKind::UnknownName | ErrorKind::Limit);
+            let refusal = options.parse(offer).err().filter(|own| !is_elsewhere(own.kind()));
+            assert_eq!(refusal, None, "{dialect}: {text:?} is offered {offer:?}");
+        }
     }
     assert!(
         front.is_err() || front.is_ok_and(|(_, rest)| text.ends_with(rest)),
         "{dialect}: {text:?}"
     );
     whole.ok()
+}
+
+/// The rolls that a hint tells its reader to write, less any that it had to shorten or escape.
+fn offers(hint: &str) -> impl Iterator<Item = &str> {
+    let is_advice = hint.starts_with("write ") || hint.contains(" as in `");
+    let is_legible = hint.matches('`').count().is_multiple_of(2);
+    let quoted = hint.split('`').skip(1).step_by(2).filter(move |_| is_advice && is_legible);
+    // A lone sign, or a method such as `.limit(2)`, is something to add and not a roll.
+    quoted.filter(|text| text.len() > 1 && !text.starts_with('.') && !text.contains(['…', '\\']))
 }
 
 /// Rolls with and without a trace, shows the trace in each format, and tells whether it has a total.

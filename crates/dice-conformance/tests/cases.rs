@@ -5,7 +5,7 @@ use std::path::Path;
 
 use dice_core::format::{Compact, Markdown, Plain, Steps};
 use dice_core::{Error, ErrorKind, Expr, Result, Roller, Trace, Value};
-use dice_notation::{Options, parse};
+use dice_notation::{Dialect, Options, parse};
 use serde::Deserialize;
 
 /// `fixtures/README.md` says what each key expects.
@@ -28,6 +28,7 @@ struct Case {
     compact: Option<String>,
     error: Option<String>,
     hint: Option<String>,
+    warns: Option<toml::Value>,
     command: Option<String>,
     outcomes: Option<usize>,
     points: BTreeMap<String, String>,
@@ -63,6 +64,7 @@ fn spell(value: &Value) -> String {
 
 impl Case {
     fn check(&self) -> Verdict {
+        dice_conformance::check_parse(&self.expr, self.dialect()?);
         if let Some(kind) = &self.error {
             return self.check_error(kind);
         }
@@ -70,7 +72,10 @@ impl Case {
             || !self.near.is_empty()
             || self.outcomes.is_some()
             || self.mean.is_some();
-        let of_text = self.prints.is_some() || self.describes.is_some() || self.bounds.is_some();
+        let of_text = self.prints.is_some()
+            || self.describes.is_some()
+            || self.bounds.is_some()
+            || self.warns.is_some();
         if !(of_odds || of_text || self.total.is_some() || !self.at_least.is_empty()) {
             return Err("the case expects nothing".into());
         }
@@ -81,6 +86,12 @@ impl Case {
         expect_text("description", &self.describes, || open.describe())?;
         expect("parsed again", &parse(&open.to_string())?, &open)?;
         let expr = self.bind(&open);
+        if let Some(wanted) = &self.warns {
+            let hints = dice_notation::warnings(&expr).into_iter().map(|own| own.hint().to_owned());
+            let hints = Vec::from_iter(hints).join("; ");
+            let is_as_wanted = wanted.as_str().map_or(hints.is_empty(), |own| hints.contains(own));
+            expect(&format!("{wanted} in the warnings {hints:?}"), is_as_wanted, true)?;
+        }
         if let Some(wanted) = &self.bounds {
             let ends = [expr.bounds().min(), expr.bounds().max()];
             expect(
@@ -108,9 +119,12 @@ impl Case {
         Ok(())
     }
 
+    fn dialect(&self) -> Result<Dialect> {
+        self.dialect.as_deref().unwrap_or("native").parse()
+    }
+
     fn parse(&self) -> Result<(Expr, &str)> {
-        let options =
-            Options::default().with_dialect(self.dialect.as_deref().unwrap_or("native").parse()?);
+        let options = Options::default().with_dialect(self.dialect()?);
         if self.rest.is_some() {
             options.parse_front(&self.expr)
         } else {
@@ -147,15 +161,7 @@ impl Case {
             true,
         )?;
         let wanted = self.hint.as_deref().unwrap_or_default();
-        expect(&format!("{wanted:?} in `{error}`"), error.to_string().contains(wanted), true)?;
-        // Each reading that a hint offers is notation that is not ambiguous itself.
-        let offers =
-            error.hint().filter(|_| error.kind() == ErrorKind::Ambiguous && self.dialect.is_none());
-        for offer in offers.unwrap_or_default().split('`').skip(1).step_by(2) {
-            let refusal = parse(offer).err().filter(|error| error.kind() != ErrorKind::UnknownName);
-            expect(&format!("the offer `{offer}`"), refusal, None)?;
-        }
-        Ok(())
+        expect(&format!("{wanted:?} in `{error}`"), error.to_string().contains(wanted), true)
     }
 
     fn check_roll(&self, expr: &Expr, total: &str) -> Verdict {

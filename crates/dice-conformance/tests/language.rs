@@ -54,3 +54,11 @@ fn no_text_panics_in_any_dialect() {
     }
     assert!(parsed > cases(30_000) / 10, "too few texts parse");
 }
+
+#[test]
+fn typed_values_can_be_refused() {
+    let strict = dice_notation::Options::default().with_typed_values(false);
+    let error = strict.parse("d20+{str=99}").unwrap_err();
+    assert_eq!(error.hint(), Some("write `{str}` alone"));
+    assert!(strict.parse("d20+{str}").is_ok());
+}

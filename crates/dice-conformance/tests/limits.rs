@@ -153,6 +153,26 @@ fn a_long_label_in_a_repeated_roll_is_not_shown_each_time() {
 }
 
 #[test]
+fn a_value_is_charged_for_its_size() {
+    let tuples = format!("1000000d[({})]", ["1"; 10_000].join(","));
+    let error = Roller::seeded(1).total(&parse(&tuples).unwrap()).unwrap_err();
+    assert_eq!(error.limit(), Some(Limit::Steps));
+
+    let faces = Vec::from_iter((0..7000).map(|at| format!("{{s{at}}}"))).join(",");
+    let total = Roller::seeded(1).total(&parse(&format!("100000d[{faces}]")).unwrap()).unwrap();
+    let counts = total.as_symbols().unwrap().iter().map(|(_, count)| count);
+    assert_eq!(counts.fold(0, |sum, count| sum + count), 100_000);
+}
+
+#[test]
+fn a_translation_is_no_longer_than_a_text_may_be() {
+    let roll20 = Options::default().with_dialect(Dialect::Roll20);
+    let sets = |terms| roll20.parse(&vec!["d100mt"; terms].join("+"));
+    assert!(sets(100).is_ok());
+    assert_eq!(sets(9000).unwrap_err().limit(), Some(Limit::Text));
+}
+
+#[test]
 fn odds_that_are_plainly_too_big_are_refused_before_any_work() {
     let options = dice_odds::Options::default().with_watcher(|_| ControlFlow::Break(()));
     for text in [
