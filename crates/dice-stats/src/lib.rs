@@ -31,7 +31,7 @@ mod tally;
 pub use confidence::Confidence;
 pub use fit::{Fit, Group};
 pub use simulation::{Precision, Progress, Shard, Simulation};
-pub use tally::Tally;
+pub use tally::{Merger, Tally};
 
 use dice_core::{Error, ErrorKind};
 

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io::Read;
 
-use dice_charts::internals::grouped;
+use dice_charts::internals::{grouped, visible};
 use dice_notation::Dialect;
 use dice_odds::Distribution;
-use dice_stats::{Confidence, Tally};
+use dice_stats::{Confidence, Merger, Tally};
 use serde::Deserialize;
 
 use super::context::Context;
@@ -30,12 +30,14 @@ pub struct Merging<'a> {
     task: &'a task::Merge,
     confidence: Option<Confidence>,
     /// All the runs that have been read so far.
-    tally: Tally,
+    merger: Merger,
     remarks: Vec<Remarks>,
     /// The seed, the planned trials and the name of each empty shard. A tally notices a shard that
     /// is given twice by its trials, and these have none.
     empty_shards: HashSet<(Option<u64>, u64, String)>,
     had_rolls: bool,
+    /// The first file with a run that has trials but not their rolls in order.
+    without_rolls: Option<String>,
 }
 
 /// What the JSON of a run says that a [`Tally`] does not keep.
@@ -49,12 +51,21 @@ struct Remarks {
 impl<'a> Merging<'a> {
     pub fn new(context: Context<'a>, task: &'a task::Merge) -> Result<Self> {
         let confidence = task.confidence.map(Confidence::new).transpose()?;
-        let (tally, remarks, empty_shards, had_rolls) = Default::default();
-        Ok(Self { context, task, confidence, tally, remarks, empty_shards, had_rolls })
+        let (merger, remarks, empty_shards, had_rolls, without_rolls) = Default::default();
+        Ok(Self {
+            context,
+            task,
+            confidence,
+            merger,
+            remarks,
+            empty_shards,
+            had_rolls,
+            without_rolls,
+        })
     }
 
-    fn add(&mut self, run: &Tally, remarks: Remarks) -> Result<()> {
-        self.tally.merge(run)?;
+    fn add(&mut self, name: &str, run: &Tally, remarks: Remarks) -> Result<()> {
+        self.merger.add(run)?;
         if let (0, Some(shard)) = (run.trials(), &remarks.shard)
             && !self.empty_shards.insert((run.seeds().next(), run.missing_trials(), shard.clone()))
         {
@@ -62,13 +73,16 @@ impl<'a> Merging<'a> {
             return Err(Error::invalid(message).with_hint("give each shard once"));
         }
         self.had_rolls |= run.rolls().is_some_and(|rolls| !rolls.is_empty());
+        if run.rolls().is_none() && run.trials() > 0 {
+            self.without_rolls.get_or_insert_with(|| name.into());
+        }
         self.remarks.push(remarks);
         Ok(())
     }
 
     /// The exact odds of what was rolled, which a tally stores in the native notation.
-    fn odds(&self) -> Result<Distribution> {
-        let text = self.tally.notation();
+    fn odds(&self, tally: &Tally) -> Result<Distribution> {
+        let text = tally.notation();
         let text = text.ok_or_else(|| Error::invalid("the tallies do not say what was rolled"))?;
         let expr = self.context.parse(text, Dialect::Native);
         expr.and_then(|expr| odds_to_compare(self.context, &expr)).map_err(|e| e.in_text(text))
@@ -84,7 +98,7 @@ impl Work for Merging<'_> {
             Error::invalid(format!("{name} is not the JSON of a simulation: {why}"))
                 .with_hint(format!("make it with `{task} {format}`"))
         };
-        let text = saved::text(name, file, MAX_MEBIBYTES)?;
+        let text = saved::json(name, file, MAX_MEBIBYTES)?;
         if text.trim().is_empty() {
             return Err(not_a_tally("it is empty".into()));
         }
@@ -95,7 +109,7 @@ impl Work for Merging<'_> {
             while let (Some(run), Some(remarks)) = (runs.next(), remarks.next()) {
                 let run = run.map_err(|error| not_a_tally(error.to_string()))?;
                 let remarks = remarks.map_err(|error| not_a_tally(error.to_string()))?;
-                self.add(&run, remarks).map_err(|error| error.about(name))?;
+                self.add(name, &run, remarks).map_err(|error| error.about(name))?;
                 watch.reach(runs.byte_offset() as u64)?;
             }
             Ok(())
@@ -104,23 +118,31 @@ impl Work for Merging<'_> {
 
     /// The rolls in order are forgotten unless every run has them.
     fn is_lossless(&self, format: Format) -> bool {
-        format == Format::Json && (self.tally.rolls().is_some() || !self.had_rolls)
+        format == Format::Json && (self.merger.keeps_rolls() || !self.had_rolls)
     }
 
-    fn finish(self: Box<Self>, sink: &mut dyn Sink) -> Result<Caveats> {
-        let odds = needs_odds(self.task.chart, sink).then(|| self.odds()).transpose()?;
+    fn finish(mut self: Box<Self>, sink: &mut dyn Sink) -> Result<Caveats> {
+        let tally = std::mem::take(&mut self.merger).finish();
+        let odds = needs_odds(self.task.chart, sink).then(|| self.odds(&tally)).transpose()?;
         let comment = agreed(self.remarks.iter().filter_map(|run| run.comment.clone()));
         let level = agreed(self.remarks.iter().filter_map(|run| run.confidence));
         let inherited = level.and_then(|level| Confidence::new(level).ok());
         let confidence = self.confidence.or(inherited).unwrap_or_default();
 
         let mut caveats = Caveats::default();
-        if self.tally.missing_trials() > 0 {
-            let missing = grouped(self.tally.missing_trials().into());
+        if tally.missing_trials() > 0 {
+            let missing = grouped(tally.missing_trials().into());
             let why = "a shard was left out, or was stopped early";
             caveats.notes.push(format!("{missing} of the trials are missing: {why}"));
         }
-        let (tally, chart) = (self.tally, self.task.chart);
+        if let Some(name) = self.without_rolls.filter(|_| self.had_rolls) {
+            let (name, rolls) = (visible(&name), self.context.names.setting("rolls"));
+            let why = format!("{name} has a run that was made without `{rolls}`");
+            caveats
+                .notes
+                .push(format!("the rolls in order are dropped, and the counts kept: {why}"));
+        }
+        let chart = self.task.chart;
         let merged = Simulated { tally, comment, shard: None, confidence, chart, odds };
         sink.take(Part::Tally(Box::new(merged)))?;
         Ok(caveats)

@@ -91,6 +91,40 @@ fn merging_refuses_what_does_not_belong_and_notes_what_is_missing() {
 }
 
 #[test]
+fn shards_merge_in_any_order_and_other_seeds_follow() {
+    let run = |seed, shard: Option<String>| {
+        stored("d20", json!({"trials": 13_000, "seed": seed, "shard": shard, "rolls": true}))
+    };
+    let merged = |runs: String| text(&merge(runs, json!({})), Format::Json);
+    for stride in [1, 2, 5, 12] {
+        let shards: String =
+            (0..13).map(|i| run(7, Some(format!("{}/13", i * stride % 13 + 1)))).collect();
+        assert_eq!(merged(shards.clone()), run(7, None));
+        assert_eq!(merged(shards + &run(3, None)), merged(run(7, None) + &run(3, None)));
+    }
+}
+
+#[test]
+fn a_merge_says_when_it_drops_rolls() {
+    let part = |seed, rolls| stored("d6", json!({"trials": 9, "seed": seed, "rolls": rolls}));
+    for (first, second) in [(true, false), (false, true), (true, true), (false, false)] {
+        let report = run(&merge(part(1, first) + &part(2, second), json!({})));
+        let is_noted = report.caveats().notes.concat().contains("rolls in order are dropped");
+        assert_eq!(is_noted, first != second);
+    }
+}
+
+#[test]
+fn a_byte_order_mark_inside_a_value_is_part_of_it() {
+    let part = |seed| {
+        let run = stored(r#"d["a\"b","a\"_b"]"#, json!({"trials": 99, "seed": seed}));
+        format!("\u{feff}{}", run.replace("_b", "\u{feff}b"))
+    };
+    let tally = &records(&merge(part(1) + &part(2), json!({})))[0];
+    assert!(tally["trials"] == 198 && tally["outcomes"][1]["value"] == "a\"\u{feff}b", "{tally}");
+}
+
+#[test]
 fn a_stored_tally_opens_even_as_powershell_saves_it() {
     let stored = include_str!("../../../../fixtures/stored/tally-1.json");
     let plain = text(&merge(stored, json!({})), Format::Text);

@@ -1,6 +1,7 @@
 //! How often each result came up.
 
 mod coverage;
+mod merger;
 mod statistics;
 #[cfg(feature = "serde")]
 mod stored;
@@ -8,11 +9,11 @@ mod stored;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use dice_core::internals::visible;
 use dice_core::{Result, Value};
 
 use crate::invalid;
 use coverage::Coverage;
+pub use merger::Merger;
 
 /// The most trials in a tally, so that every count is exact as a float and in JSON.
 pub(crate) const MAX_TRIALS: u64 = 1 << 53;
@@ -81,50 +82,20 @@ impl Tally {
     /// Adds another tally's trials to these. The shards of a run merge into the whole run.
     ///
     /// If both keep their rolls, those of one seed go in the order of their trials, and otherwise
-    /// the other's follow these. If only one does, they are forgotten.
+    /// the other's follow these. If only one does, they are forgotten. To join many tallies
+    /// that keep their rolls, a [`Merger`] is faster.
     ///
     /// # Errors
     /// If the two are of different rolls, or share a trial of one seed. Then nothing is changed.
     /// Rolls that have no notation cannot be told apart from each other.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
-        let trials = checked_trials(self.trials, other.trials)?;
-        if self.notation != other.notation && !self.is_blank() && !other.is_blank() {
-            let (ours, theirs) = (self.subject(), other.subject());
-            return Err(invalid(format!("a tally of {theirs} cannot join one of {ours}")));
+        if self.rolls.is_none() || other.rolls.is_none() {
+            return self.append(other);
         }
-        for (seed, theirs) in &other.runs {
-            if let Some(shared) = self.runs.get(seed).and_then(|ours| ours.overlap(theirs)) {
-                let (first, last) = (shared.start + 1, shared.end);
-                let message = format!("trials {first} to {last} of seed {seed} are given twice");
-                return Err(invalid(message).with_hint("give each shard once, or use a new seed"));
-            }
-        }
-
-        let order = self.whole_run().zip(other.whole_run()).filter(|(a, b)| a.0 == b.0);
-        let order = order.map(|((_, ours), (_, theirs))| ours.interleaving(theirs));
-        match (&mut self.rolls, &other.rolls) {
-            (Some(ours), Some(theirs)) if order.is_some() => {
-                let mut sides = [&ours[..], theirs].map(|rolls| rolls.iter().cloned());
-                let mut rolls = Vec::with_capacity(ours.len() + theirs.len());
-                for (side, trials) in order.into_iter().flatten() {
-                    rolls.extend(sides[side].by_ref().take(trials as usize));
-                }
-                *ours = rolls;
-            }
-            (Some(ours), Some(theirs)) => ours.extend_from_slice(theirs),
-            (None, Some(_)) if self.trials == 0 => self.rolls.clone_from(&other.rolls),
-            (Some(_), None) if other.trials > 0 => self.rolls = None,
-            _ => {}
-        }
-        for (value, count) in &other.counts {
-            *self.counts.entry(value.clone()).or_default() += count;
-        }
-        for (seed, theirs) in &other.runs {
-            self.runs.entry(*seed).or_default().join(theirs);
-        }
-        self.notation = self.notation.take().or_else(|| other.notation.clone());
-        self.trials = trials;
-        Ok(())
+        let mut merger = Merger::from(std::mem::take(self));
+        let added = merger.add(other);
+        *self = merger.finish();
+        added
     }
 
     /// Forgets every trial, and what was rolled.
@@ -190,21 +161,6 @@ impl Tally {
     pub(crate) fn labelled(mut self, notation: Option<String>, planned: u64) -> Self {
         self.runs.values_mut().for_each(|run| run.planned = planned);
         Self { notation, ..self }
-    }
-
-    /// The seed and its trials, if nothing else is counted.
-    fn whole_run(&self) -> Option<(u64, &Coverage)> {
-        let (seed, run) = self.runs.first_key_value()?;
-        (run.trials() == self.trials).then_some((*seed, run))
-    }
-
-    fn is_blank(&self) -> bool {
-        self.trials == 0 && self.notation.is_none()
-    }
-
-    fn subject(&self) -> String {
-        let quoted = |notation| format!("`{}`", visible(notation));
-        self.notation().map_or("a roll with no notation".into(), quoted)
     }
 }
 

@@ -84,7 +84,7 @@ impl Tally {
         let runs = self.runs.iter().map(|(seed, run)| Run {
             seed: seed.to_string(),
             planned: run.planned,
-            rolled: run.ranges().iter().map(|range| [range.start, range.end]).collect(),
+            rolled: run.ranges().map(|range| [range.start, range.end]).collect(),
         });
         let median_interval = ends(self.quantile_interval(0.5, confidence));
         Written {
