@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use dice_core::internals::{INVISIBLE_BREAK, as_paragraph, starts_link};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Spells out what a terminal would obey, XML would refuse, or would reorder the rest of the line.
@@ -10,24 +11,31 @@ pub fn visible(text: &str) -> String {
     shown.replace('\u{fffe}', r"\u{fffe}").replace('\u{ffff}', r"\u{ffff}")
 }
 
-/// Text for a cell or a paragraph of Markdown, where it starts no markup, link or mention.
+/// Text for anywhere in Markdown, where it starts no markup, link or mention.
 pub fn markdown(text: &str) -> String {
+    as_paragraph(markdown_cell(text))
+}
+
+/// The same for a cell of a table, where `>=7` cannot start a quotation and is left as it is.
+pub fn markdown_cell(text: &str) -> String {
     let text = visible(text);
     let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
         let special = match c {
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '&' | '#' | '$' | '@' => true,
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '&' | '#' | '$' => true,
             // Left alone in `<0.01%` and `<=7`, so that the source reads well too.
             '<' => !after.starts_with(|c: char| c.is_ascii_digit() || c == '=' || c == ' '),
-            ':' => after.starts_with(|c: char| c == '/' || c.is_ascii_alphabetic()),
-            '.' => before.ends_with("www"),
+            ':' => after.starts_with(|c: char| c.is_ascii_alphabetic()),
             _ => false,
         };
         if special {
             escaped.push('\\');
         }
         escaped.push(c);
+        if starts_link(before, c, after) {
+            escaped.push(INVISIBLE_BREAK);
+        }
     }
     escaped
 }

@@ -56,7 +56,7 @@ impl Sheet {
 
     /// A table whose source is aligned too.
     pub fn to_markdown(&self) -> String {
-        let mut grid = self.padded(escape::markdown, 3);
+        let mut grid = self.padded(escape::markdown_cell, 3);
         let rule = grid[0].iter().enumerate().map(|(column, cell)| {
             let dashes = "-".repeat(cell.width() - 1);
             match self.align(column) {

@@ -12,6 +12,7 @@ pub use crate::expr::build::build;
 pub use crate::expr::facts::{Facts, Grade, is_constant};
 pub use crate::expr::node::*;
 pub use crate::expr::{MAX_HEIGHT, Notes, annotate};
+pub use crate::format::markdown::{INVISIBLE_BREAK, as_paragraph, starts_link};
 pub use crate::print::reading::{CountReading, Doubt, count_reading, is_one_die};
 pub use crate::print::token::{is_hidden, is_reserved, visible};
 pub use crate::yields::Yields;

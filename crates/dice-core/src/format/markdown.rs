@@ -5,6 +5,10 @@ use super::spell::{Speller, Style, total};
 use crate::Trace;
 use crate::print::token::visible;
 
+/// A zero-width space. GitHub finds addresses and mentions after it has taken out the backslashes,
+/// so `me\@example.com` is still a link.
+pub const INVISIBLE_BREAK: char = '\u{200b}';
+
 /// One line, with dropped dice struck out, and criticals and the total in bold.
 ///
 /// A user's text is escaped, and cannot mention anyone or become a link.
@@ -34,7 +38,7 @@ impl Formatter for Markdown {
         let line = |members, working| {
             let mut speller = Speller::new(Style::Markdown);
             speller.members = members;
-            speller.line(trace, working)
+            as_paragraph(speller.line(trace, working))
         };
         let tries = std::iter::successors(Some(room), |members| {
             Some(members / 2).filter(|&fewer| fewer > 0)
@@ -66,6 +70,7 @@ fn length(text: &str) -> usize {
 
 /// The start of a text, escaped, in at most so many characters.
 fn cut(text: &str, room: usize) -> String {
+    let escape = |text| as_paragraph(escape(text));
     let whole = escape(text);
     if length(&whole) <= room {
         return whole;
@@ -75,31 +80,57 @@ fn cut(text: &str, room: usize) -> String {
     fitting.checked_sub(1).map_or_else(String::new, |last| escape(&text[..ends[last]]) + "…")
 }
 
+/// Text for the middle of a line.
 pub(super) fn escape(text: &str) -> String {
-    const INVISIBLE_BREAK: char = '\u{200b}';
     let mut escaped = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
-        let starts_list =
-            after.starts_with(' ') && before.bytes().rev().all(|byte| byte.is_ascii_digit());
-        if "\\`*_~|[]<>#&$".contains(character) || ("+-.)".contains(character) && starts_list) {
+        // The draws of one die are joined by `&`, which would make an entity of the face `lt;`.
+        let ends_entity =
+            character == ';' && before.bytes().rev().all(|byte| byte.is_ascii_alphanumeric());
+        if "\\`*_~|[]<>#&$".contains(character) || ends_entity {
             escaped.push('\\');
         }
         escaped.push(character);
-        let starts_link = (character == ':' && after.starts_with('/'))
-            || (character == '.'
-                && after.bytes().take(2).filter(u8::is_ascii_alphabetic).count() == 2
-                && is_domain(before, after));
-        if character == '@' || starts_link {
+        if starts_link(before, character, after) || (character == '.' && is_short_link(after)) {
             escaped.push(INVISIBLE_BREAK);
         }
     }
     escaped
 }
 
-/// Whether a dot could be read as part of `www.…` or of `name.gg/…`.
-fn is_domain(before: &str, after: &str) -> bool {
-    let is_www =
-        before.len() >= 3 && before.as_bytes()[before.len() - 3..].eq_ignore_ascii_case(b"www");
-    is_www || after.bytes().take(8).find(|byte| !byte.is_ascii_alphabetic()) == Some(b'/')
+/// Whether a character is the one that makes a link or a mention of `me@x.com`, `http://x` or
+/// `www.x.com`, and so needs an [`INVISIBLE_BREAK`] after it.
+pub fn starts_link(before: &str, character: char, after: &str) -> bool {
+    match character {
+        '@' => true,
+        ':' => after.starts_with('/'),
+        // The break goes before the dot, since any letter after `www.` will do for a host.
+        'w' | 'W' if after.starts_with('.') => {
+            before.as_bytes().last_chunk::<2>().is_some_and(|two| two.eq_ignore_ascii_case(b"ww"))
+        }
+        _ => false,
+    }
+}
+
+/// Makes escaped text fit to start a line, where `1. a` is a list, `> a` a quotation, `---` a rule,
+/// `===` makes a heading of the line above, and what is indented is code.
+pub fn as_paragraph(mut line: String) -> String {
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let markers = if digits == 0 { ['+', '-'] } else { ['.', ')'] };
+    let item = line[digits..].strip_prefix(markers);
+    let is_list = item.is_some_and(|item| item.is_empty() || item.starts_with(' '));
+    let is_rule = !line.is_empty() && line.bytes().all(|byte| b"-=: ".contains(&byte));
+    if line.starts_with(' ') {
+        line.insert(0, INVISIBLE_BREAK);
+    } else if is_list || is_rule || line.starts_with('>') {
+        line.insert(digits, '\\');
+    }
+    line
+}
+
+/// Whether what follows a dot is like the `gg/…` of `name.gg/…`, which chat services link.
+fn is_short_link(after: &str) -> bool {
+    let letters = after.bytes().take(8).take_while(u8::is_ascii_alphabetic).count();
+    (2..8).contains(&letters) && after[letters..].starts_with('/')
 }

@@ -18,7 +18,7 @@
 //! a user's text are spelt as escapes.
 
 mod compact;
-mod markdown;
+pub(crate) mod markdown;
 mod spell;
 
 pub use compact::Compact;

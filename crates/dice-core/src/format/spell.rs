@@ -119,12 +119,19 @@ impl Speller {
                 (false, _) => ["(", ")"],
             };
             self.text += open;
+            let start = self.text.len();
             if !working.is_empty() {
                 self.parts(working);
                 self.text += "=";
             }
             let is_critical = member.is_critical_success() || member.is_critical_failure();
             self.strong(is_critical, |speller| speller.member(member));
+            // Markdown strikes out nothing that is empty or that has a space just inside it.
+            let shown = &self.text[start..];
+            if close == "~~" && (shown.is_empty() || shown.trim() != shown) {
+                self.text.insert(start, markdown::INVISIBLE_BREAK);
+                self.text.push(markdown::INVISIBLE_BREAK);
+            }
             self.text += close;
         }
         self.text += "]";
