@@ -1,28 +1,31 @@
 //! Passes a request to `dice-report`, and sends what comes back to the output and standard error.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use dice_report::{Caveats, Error, Format, Reporter, Request, Stream, Style};
+use dice_report::{Caveats, Error, Format, Reporter, Request, Stream, Style, Task};
 
 use crate::failure::{self, Result};
-use crate::input::Lines;
+use crate::input::{self, Line};
 use crate::output::{Destination, Output};
-use crate::{flags, watch};
+use crate::{flags, interrupt, watch};
 
 /// A request whose output is open.
 pub struct Answer {
     request: Request,
     style: Style,
     output: Output,
-    errors_are_json: bool,
+    destination: Destination,
 }
 
 /// How a command's inputs went.
 pub enum Fed {
     /// They were all taken, and this is why one answer is less than was asked for.
     Well(Option<Error>),
-    /// Errors have been printed, and this is the status of the first.
+    /// Some were answered. The errors of the others have been printed, and give this status.
+    Partly(ExitCode),
+    /// None was answered. The errors have been printed, and give this status.
     Badly(ExitCode),
 }
 
@@ -30,7 +33,7 @@ impl Answer {
     pub fn open(request: Request, mut style: Style, destination: &Destination) -> Result<Self> {
         let output = destination.open(request.task.formats())?;
         style.columns = output.columns();
-        Ok(Self { request, style, output, errors_are_json: destination.is_json() })
+        Ok(Self { request, style, output, destination: destination.clone() })
     }
 
     pub fn format(&self) -> Format {
@@ -39,53 +42,73 @@ impl Answer {
 
     /// Answers for these expressions; or, for a lone `-`, for each line of standard input.
     pub fn of_texts(mut self, texts: Vec<String>) -> Result<ExitCode> {
+        if matches!(self.request.task, Task::Simulate(_)) {
+            interrupt::defer();
+        }
         if texts != ["-"] {
             self.request.expressions = texts;
             return self.of(|_| Ok(Fed::Well(None)));
         }
-        let (longest, as_json) = (self.request.limits.text, self.errors_are_json);
-        self.of(|stream| feed_lines(Lines::new(io::stdin().lock(), longest)?, stream, as_json))
+        self.destination.spare(Path::new("-"))?;
+        let (longest, as_json) = (self.request.limits.text, self.destination.is_json());
+        self.of(|stream| feed_lines(input::lines(longest), stream, as_json))
     }
 
-    /// Answers for what `feed` gives the stream. A file is replaced only if all goes well; but what
-    /// was simulated before Ctrl-C is a whole result, and is kept.
+    /// Answers for what `feed` gives the stream. A file is replaced only if there is an answer to
+    /// put in it. What was simulated before Ctrl-C is one.
     pub fn of(mut self, feed: impl FnOnce(&mut Stream) -> Result<Fed>) -> Result<ExitCode> {
         let reporter = Reporter::default().with_names(flags::spell).with_watcher(watch::watcher());
         let mut stream =
             reporter.stream(&self.request, self.format(), &self.style, &mut self.output)?;
-        let shortfall = match feed(&mut stream)? {
-            Fed::Well(shortfall) => shortfall,
+        let (shortfall, status) = match feed(&mut stream)? {
+            Fed::Well(shortfall) => (shortfall, None),
+            Fed::Partly(status) => (None, Some(status)),
             Fed::Badly(status) => return Ok(status),
         };
         let caveats = stream.finish()?;
         self.output.finish()?;
         print_notes(&caveats)?;
-        shortfall.or(caveats.shortfall).map_or(Ok(ExitCode::SUCCESS), Err)
+        let shortfall = shortfall.or(caveats.shortfall).or(interrupt::check().err());
+        status.map_or_else(|| shortfall.map_or(Ok(ExitCode::SUCCESS), Err), Ok)
     }
 }
 
 /// A bad line is reported at once, and the lines after it still have their turn.
-fn feed_lines(mut lines: Lines, stream: &mut Stream, as_json: bool) -> Result<Fed> {
-    let (mut first_status, mut shortfall, mut is_empty) = (None, None, true);
-    while let Some(line) = lines.next_expression()? {
-        is_empty = false;
-        match line.and_then(|text| stream.push(&text)) {
+fn feed_lines(
+    lines: impl Iterator<Item = Result<Line>>,
+    stream: &mut Stream,
+    as_json: bool,
+) -> Result<Fed> {
+    let (mut status, mut shortfall, mut has_answer) = (None, None, false);
+    for line in lines {
+        let (number, text) = match line {
+            Ok(line) => line,
+            Err(error) => {
+                let last = failure::report(&error, as_json);
+                status = status.filter(|_| interrupt::check().is_ok()).or(Some(last));
+                break;
+            }
+        };
+        match text.and_then(|text| stream.push(&text)) {
             Ok(caveats) if caveats.is_cancelled() => return Ok(Fed::Well(caveats.shortfall)),
             Ok(caveats) => {
                 print_notes(&caveats)?;
-                shortfall = shortfall.or(caveats.shortfall);
+                (has_answer, shortfall) = (true, shortfall.or(caveats.shortfall));
             }
             Err(error) if failure::is_of_input(&error) => {
-                let status = failure::report(&error.with_line(lines.number()), as_json);
-                first_status.get_or_insert(status);
+                status.get_or_insert(failure::report(&error.with_line(number), as_json));
             }
+            // Ctrl-C came before the trials began, and is reported in place of the next line.
+            Err(error) if error.kind().is_some() => {}
             Err(error) => return Err(error),
         }
     }
-    if is_empty {
-        return Err(failure::invalid("standard input held no expression"));
+    match (status, has_answer) {
+        (None, true) => Ok(Fed::Well(shortfall)),
+        (None, false) => Err(failure::invalid("standard input held no expression")),
+        (Some(status), true) => Ok(Fed::Partly(status)),
+        (Some(status), false) => Ok(Fed::Badly(status)),
     }
-    Ok(first_status.map_or(Fed::Well(shortfall), Fed::Badly))
 }
 
 fn print_notes(caveats: &Caveats) -> io::Result<()> {

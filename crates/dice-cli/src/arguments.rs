@@ -7,6 +7,7 @@
 use std::ffi::{OsStr, OsString};
 
 use clap::{Arg, Command};
+use dice_core::internals::is_hidden;
 use dice_report::Error;
 
 use crate::failure;
@@ -82,6 +83,11 @@ impl Arguments {
         let (name, typed) = (self.misspelt_command.as_ref()?, self.operands.first()?.display());
         let error = failure::invalid(format!("there is no such command as `{typed}`"));
         Some(error.with_hint(format!("did you mean `dice {name}`?")))
+    }
+
+    /// Whether a word holds what a terminal would obey. Clap quotes a bad word as it is.
+    pub fn has_hidden_characters(&self) -> bool {
+        self.for_clap().iter().any(|word| word.to_string_lossy().contains(is_hidden))
     }
 
     fn is_bare(&self) -> bool {

@@ -27,7 +27,7 @@ pub fn of_file(path: &Path, why: impl Display) -> Error {
 
 /// Arguments that clap refused.
 pub fn of_usage(error: &clap::Error) -> Error {
-    let text = error.render().to_string();
+    let text = error.render().ansi().to_string();
     let paragraph = text.split("\n\n").next().unwrap_or_default();
     let words: Vec<_> = paragraph.trim_start_matches("error:").split_whitespace().collect();
     invalid(words.join(" ")).with_hint("see `dice --help`")

@@ -6,12 +6,14 @@ mod commands;
 mod failure;
 mod flags;
 mod input;
+mod interrupt;
 mod output;
 mod terminal;
 mod watch;
 
 use std::process::ExitCode;
 
+use clap::builder::Styles;
 use clap::{CommandFactory, Parser};
 
 use crate::arguments::Arguments;
@@ -68,7 +70,13 @@ fn main() -> ExitCode {
             return match arguments.unknown_command() {
                 _ if !error.use_stderr() => error.exit(),
                 Some(unknown) => failure::report(&unknown, as_json),
-                None if as_json => failure::report(&failure::of_usage(&error), true),
+                None if as_json || arguments.has_hidden_characters() => {
+                    // Without clap's colours, every escape in the message is one that was typed.
+                    let cli = Cli::command().styles(Styles::plain());
+                    let error =
+                        cli.try_get_matches_from(arguments.for_clap()).err().unwrap_or(error);
+                    failure::report(&failure::of_usage(&error), as_json)
+                }
                 None => error.exit(),
             };
         }

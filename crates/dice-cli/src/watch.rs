@@ -1,15 +1,13 @@
 //! The command's watcher: progress bars, and Ctrl-C during a simulation.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, Once};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use dice_report::{Progress, Stage};
 use indicatif::ProgressBar;
 
-use crate::{failure, terminal};
+use crate::{interrupt, terminal};
 
 /// Odds and simulations that end within about a third of a second need no progress bar.
 const BRIEF_WORK: u64 = 333_333_333;
@@ -21,7 +19,7 @@ pub fn watcher() -> impl Fn(Progress) -> ControlFlow<()> + Send + Sync {
         if let Some(Ok(mut bar)) = bar.as_ref().map(Mutex::lock) {
             show(progress, &mut bar);
         }
-        match progress.stage() == Stage::Simulating && is_interrupted(progress) {
+        match interrupt::check().is_err() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
@@ -42,22 +40,4 @@ fn show(progress: Progress, bar: &mut Option<ProgressBar>) {
             state.set_pos(progress.done());
         });
     }
-}
-
-/// Catches one Ctrl-C while a simulation runs. A second, or one between runs, ends the process.
-fn is_interrupted(progress: Progress) -> bool {
-    static HANDLER: Once = Once::new();
-    static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
-    static HAS_HAPPENED: AtomicBool = AtomicBool::new(false);
-
-    IS_CAUGHT.store(!progress.is_last(), Relaxed);
-    HANDLER.call_once(|| {
-        // Without a handler the run is as good; Ctrl-C just ends it without a report.
-        let _ = ctrlc::set_handler(|| {
-            if HAS_HAPPENED.swap(true, Relaxed) || !IS_CAUGHT.load(Relaxed) {
-                std::process::exit(failure::INTERRUPTED.into());
-            }
-        });
-    });
-    HAS_HAPPENED.load(Relaxed)
 }

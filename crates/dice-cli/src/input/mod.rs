@@ -9,7 +9,7 @@ use std::path::Path;
 
 use dice_report::Stream;
 
-pub use self::lines::Lines;
+pub use self::lines::{Line, lines};
 pub use self::words::expressions;
 use crate::failure::{self, Result};
 

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::interrupt;
+
 /// As many symbolic links as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -84,7 +86,10 @@ fn follow_links(path: &Path) -> PathBuf {
 /// Opened as any new file is, so that it has the usual permissions and not a temporary file's.
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    tempfile::Builder::new()
+    let mut to_remove = interrupt::draft();
+    let draft = tempfile::Builder::new()
         .prefix(".dice-")
-        .make_in(folder.unwrap_or(Path::new(".")), |draft| File::create_new(draft))
+        .make_in(folder.unwrap_or(Path::new(".")), |draft| File::create_new(draft))?;
+    *to_remove = Some(draft.path().into());
+    Ok(draft)
 }

@@ -6,13 +6,14 @@ use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
 use dice_report::Format;
+use same_file::Handle;
 
 use self::file::Replacement;
 use crate::failure::{self, Result};
 use crate::flags::choice;
 
 /// The flags that every command shares.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Destination {
     /// How to write the result; each command's help lists its formats
@@ -47,8 +48,9 @@ impl Destination {
 
     /// Refuses to replace `input`, under any of its names, with what has been made from it.
     pub fn spare(&self, input: &Path) -> Result<()> {
-        let file = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-        let input = file(if input == Path::new("-") { Path::new("/dev/stdin") } else { input });
+        // Only a plain file has contents to lose, and opening a named pipe would wait for a writer.
+        let file = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+        let input = if input == Path::new("-") { Handle::stdin().ok() } else { file(input) };
         match self.path() {
             Some(output) if input.is_some() && file(output) == input => {
                 let message = format!("{} is an input, and would be lost", output.display());

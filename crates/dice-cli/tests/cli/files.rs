@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{dice, text};
+use crate::{command, dice, text};
 
 #[test]
 fn the_extension_picks_the_format() {
@@ -27,9 +27,45 @@ fn a_failure_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rolls.txt");
     fs::write(&path, "old").unwrap();
-    assert_eq!(dice(&["-", "-o", path.to_str().unwrap()], b"d6\nd0\nd6\n").status, 2);
+    assert_eq!(dice(&["-", "-o", path.to_str().unwrap()], b"d0\n2d6+\n").status, 2);
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_bad_line_does_not_discard_the_good_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    for (run, name) in [
+        ("roll - --seed 1", "a.txt"),
+        ("sim - --seed 1 --trials 9", "a.json"),
+        ("odds -", "a.svg"),
+        ("odds - --at-least 3", "a.csv"),
+        ("table - --at-least 3", "a.md"),
+        ("explain -", "a.txt"),
+    ] {
+        let path = folder.path().join(name);
+        let arguments = Vec::from_iter(run.split(' ').chain(["-o", path.to_str().unwrap()]));
+        text(&arguments, b"d6\nd8\n");
+        let good = fs::read(&path).unwrap();
+        fs::write(&path, "old").unwrap();
+        assert_eq!(dice(&arguments, b"d6\nd0\nd8\n").status, 2, "{run}");
+        assert_eq!(fs::read(&path).unwrap(), good, "{run}");
+    }
+}
+
+#[test]
+fn redirected_input_is_never_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("l.txt");
+    let tally = text(&["sim", "d6", "--trials", "5", "--format", "json"], b"");
+    for run in ["roll -", "odds -", "sim -", "table -", "explain -", "fair d6 -", "merge -"] {
+        let input = if run == "merge -" { &tally } else { "3\n" };
+        fs::write(&path, input).unwrap();
+        let mut command = command(&Vec::from_iter(run.split(' ')));
+        let output = command.arg("-o").arg(&path).stdin(fs::File::open(&path).unwrap()).output();
+        assert!(String::from_utf8_lossy(&output.unwrap().stderr).contains("is an input"), "{run}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), input);
+    }
 }
 
 #[cfg(unix)]

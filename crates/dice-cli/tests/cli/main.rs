@@ -1,6 +1,8 @@
 //! The `dice` command, run as a user runs it. What it says is tested in `dice-report`.
 
 mod files;
+#[cfg(unix)]
+mod interrupts;
 mod process;
 
 use std::io::Write;

@@ -1,6 +1,6 @@
-//! Seeds, pipes, the stack and signals.
+//! Seeds, pipes, the stack and the terminal.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Read;
 
 use serde_json::Value as Json;
 
@@ -43,23 +43,17 @@ fn the_deepest_limit_fits_the_stack() {
     assert_eq!(dice(&[&nested, "--max-depth", "1025"], b"").status, 2);
 }
 
-#[cfg(unix)]
 #[test]
-fn ctrl_c_reports_the_trials_so_far() {
-    let arguments = ["sim", "-", "--precision", "1e-9", "--trials", "1e15", "--format", "json"];
-    let mut child = command(&arguments).spawn().unwrap();
-    // The first roll is precise at once, and its result shows that the handler is in place.
-    child.stdin.take().unwrap().write_all(b"d1\n3d6\n").unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    lines.next().unwrap().unwrap();
-    let kill = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-
-    let line = lines.next();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    // If it came between the two runs, there was nothing to report.
-    if let Some(line) = line {
-        let tally: Json = serde_json::from_str(&line.unwrap()).unwrap();
-        assert!(tally["notation"] == "3d6" && tally["trials"].as_u64() > Some(0));
+fn a_bad_argument_cannot_command_the_terminal() {
+    let runs = "d6 --seed @|d6 --faces @|d6 --x@|d6 --var @|d6 --format @|d6 --dialect @|@|help @|\
+        list @|completions @|merge @|fair d6 @|d6 -o @/a.txt|d6 -o none/a.@|table d6 --at-least @";
+    for run in runs.split('|').flat_map(|run| [run.into(), format!("{run} --format json")]) {
+        let run = run.replace('@', "\x1b]0;a\x07\u{9b}2J");
+        // Clap strips some escapes from a pipe unless it is told that colour is wanted.
+        let mut command = command(&Vec::from_iter(run.split(' ')));
+        let output = command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        let is_safe = !said.contains("\x1b]") && !said.contains(['\x07', '\u{9b}']);
+        assert!(!output.status.success() && is_safe, "{run:?}: {said:?}");
     }
 }
