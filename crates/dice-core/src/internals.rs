@@ -13,6 +13,7 @@ pub use crate::expr::facts::{Facts, Grade, is_constant};
 pub use crate::expr::node::*;
 pub use crate::expr::{MAX_HEIGHT, Notes, annotate};
 pub use crate::print::reading::{CountReading, Doubt, count_reading, is_count_of_dice, is_one_die};
+pub use crate::format::markdown::{INVISIBLE_BREAK, as_paragraph, starts_link};
 pub use crate::print::token::{is_hidden, is_reserved, visible};
 pub use crate::yields::Yields;
 use crate::{Expr, Result, Span, Value};
