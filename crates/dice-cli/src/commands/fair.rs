@@ -46,7 +46,7 @@ pub struct Args {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "File")]
 struct Columns {
-    /// The column of rolls, or of a table's faces: its name, or its number from 1
+    /// The column of rolls, or of a table's faces: its name, or its number from 1; several as 2,3
     #[arg(long, value_name = "COLUMN")]
     column: Option<String>,
 

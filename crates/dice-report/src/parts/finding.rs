@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 use super::output::{Output, name_of, sheet};
 use super::verdict::{self, Evidence, Verdict};
 use crate::format::Format;
-use crate::recorded::Recorded;
+use crate::recorded::{Reading, Recorded};
 use crate::{error, json};
 
 /// A longer table is left to CSV and JSON.
@@ -40,6 +40,7 @@ struct Record<'a> {
     explanation: Vec<String>,
     groups: Vec<GroupRecord>,
     skipped_lines: &'a [usize],
+    reading: &'a Reading,
 }
 
 #[derive(Serialize)]
@@ -63,6 +64,18 @@ impl Finding {
         }
     }
 
+    /// What was left out of the file, for a format that has no place to say so.
+    pub fn note(&self, format: Option<Format>) -> Option<String> {
+        let says_so = matches!(format, Some(Format::Text | Format::Markdown | Format::Json));
+        (!says_so && self.recorded.reading.leaves_out())
+            .then(|| visible(&self.reading()).to_string())
+    }
+
+    fn reading(&self) -> String {
+        let Recorded { tally, reading } = &self.recorded;
+        format!("Read {}, {}", verdict::rolls(tally.trials()), reading.describe())
+    }
+
     fn write_words(&self, output: &mut Output) -> error::Result<()> {
         let (format, width) = (output.format, output.style.columns.unwrap_or(80).min(100));
         let shown = |text: &str| match format {
@@ -71,7 +84,7 @@ impl Finding {
         };
 
         output.title()?;
-        writeln!(output, "{}", shown(&reading(&self.recorded)))?;
+        writeln!(output, "{}", shown(&self.reading()))?;
         if (2..=MOST_ROWS).contains(&self.fit.groups().len()) {
             writeln!(output)?;
             output.sheet(&table(&self.fit))?;
@@ -113,22 +126,11 @@ impl Serialize for Finding {
             detectable_effect: fit.detectable_effect(),
             explanation: evidence.paragraphs(),
             groups: fit.groups().iter().map(group).collect(),
-            skipped_lines: &self.recorded.skipped_lines,
+            skipped_lines: &self.recorded.reading.skipped_lines,
+            reading: &self.recorded.reading,
         };
         record.serialize(serializer)
     }
-}
-
-/// Says how the file was understood, so that a misreading cannot go unseen.
-fn reading(Recorded { tally, layout, skipped_lines }: &Recorded) -> String {
-    let lines = Vec::from_iter(skipped_lines.iter().take(8).map(usize::to_string)).join(", ");
-    let skipped = match skipped_lines.len() {
-        0 => String::new(),
-        1 => format!(" Line {lines} holds none."),
-        2..=8 => format!(" Lines {lines} hold none."),
-        all => format!(" Lines {lines} and {} more hold none.", all - 8),
-    };
-    format!("Read {}, taking {layout}.{skipped}", verdict::rolls(tally.trials()))
 }
 
 /// The groups for a reader, rounded.

@@ -30,3 +30,12 @@ pub fn quoted(text: &str) -> String {
         None => format!("`{text}`"),
     }
 }
+
+/// Up to twelve items, between commas.
+pub fn listed(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<_> = items.take(13).collect();
+    if let Some(last) = items.get_mut(12) {
+        *last = "…".into();
+    }
+    items.join(", ")
+}

@@ -4,24 +4,24 @@ use std::collections::BTreeSet;
 
 use dice_core::Value;
 
-use super::cell::{ambiguous, quoted};
-use super::results::{Results, plain};
+use super::cell::{ambiguous, listed, quoted};
+use super::results::Results;
 use super::sheet::Sheet;
+use super::words::{COUNT_NAMES, INDEX_NAMES, LABEL_NAMES, ROLL_NAMES, key};
 use crate::error::{Error, Result};
 use crate::names::Names;
 use crate::request::task;
 
-const ROLL_NAMES: &str =
-    "roll rolls rolled result results value values outcome face faces side die dice total";
-const COUNT_NAMES: &str = "count counts frequency freq times tally observed occurrences";
-const INDEX_NAMES: &str = "# n no nr id index trial throw attempt order row";
-
 /// Where the rolls are.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Layout {
     Everywhere,
-    Column(usize),
-    Counts { faces: usize, counts: usize },
+    /// In ascending order.
+    Columns(Vec<usize>),
+    Counts {
+        faces: usize,
+        counts: usize,
+    },
 }
 
 /// A sheet, with the questions that are asked of its columns.
@@ -43,9 +43,19 @@ impl Layout {
             sheet.stand_up(results);
         }
         let columns = Columns { sheet, results, names };
-        let find =
-            |name: &Option<String>| name.as_deref().map(|name| columns.find(name)).transpose();
-        let (chosen, counts) = (find(&task.column)?, find(&task.counts)?);
+        let counts = task.counts.as_deref().map(|name| columns.find(name)).transpose()?;
+        let chosen =
+            match task.column.as_deref().map(|names| columns.find_all(names)).transpose()? {
+                Some(several) if several.len() > 1 => {
+                    if counts.is_some() || task.layout == Some(task::Layout::Counts) {
+                        return Err(Error::invalid(
+                            "a table of counts has only one column of faces",
+                        ));
+                    }
+                    return Ok(Layout::Columns(several));
+                }
+                one => one.and_then(|one| one.first().copied()),
+            };
         // A column of counts may have been left empty.
         let headed = 0..sheet.header.as_ref().map_or(0, |header| header.cells.len());
         let named_counts = columns.named(&Vec::from_iter(headed), COUNT_NAMES);
@@ -56,43 +66,50 @@ impl Layout {
         });
 
         match (task.layout, counts) {
-            (Some(task::Layout::Rolls), _) => Ok(chosen.map_or(Layout::Everywhere, Layout::Column)),
+            (Some(task::Layout::Rolls), _) => {
+                Ok(chosen.map_or_else(|| columns.all_rolls(), Layout::column))
+            }
             (_, Some(counts)) => columns.table(chosen, counts),
             (Some(task::Layout::Counts), None) => {
-                let faces = chosen.or(sheet.columns.first().copied());
-                let next = sheet.columns.iter().copied().find(|column| Some(*column) > faces);
+                let unnumbered = columns.unnumbered();
+                let all = if unnumbered.len() > 1 { &unnumbered } else { &sheet.columns };
+                let faces = chosen.or(all.first().copied());
+                let next = all.iter().copied().find(|column| Some(*column) > faces);
                 let missing = || Error::invalid("there is no column of counts beside the faces");
                 columns.table(chosen, named_counts.or(next).ok_or_else(missing)?)
             }
             (None, None) => match (chosen, named_counts) {
                 (_, Some(counts)) => columns.named_table(chosen, counts),
-                (Some(column), None) => Ok(Layout::Column(column)),
+                (Some(column), None) => Ok(Layout::column(column)),
                 (None, None) => columns.guess(),
             },
         }
     }
 
-    pub fn has_rolls_in(self, column: usize) -> bool {
+    pub fn reads(&self, column: usize) -> bool {
         match self {
             Self::Everywhere => true,
-            Self::Column(own) => own == column,
-            Self::Counts { .. } => false,
+            Self::Columns(own) => own.binary_search(&column).is_ok(),
+            Self::Counts { faces, counts } => column == *faces || column == *counts,
         }
     }
 
-    pub fn describe(self, sheet: &Sheet) -> String {
-        match self {
-            Self::Everywhere => "every entry as a roll".into(),
-            Self::Column(column) => format!("column {} as the rolls", sheet.label(column)),
-            Self::Counts { faces, counts } => {
-                let (faces, counts) = (sheet.label(faces), sheet.label(counts));
-                format!("column {faces} as the faces and column {counts} as their counts")
-            }
-        }
+    fn column(column: usize) -> Self {
+        Self::Columns(vec![column])
     }
 }
 
 impl Columns<'_> {
+    /// The columns of `red,blue`, unless that is the name of one.
+    fn find_all(&self, names: &str) -> Result<Vec<usize>> {
+        let mut headings = self.sheet.header.iter().flat_map(|header| header.texts());
+        if headings.any(|heading| heading.contains(',') && key(heading) == key(names)) {
+            return Ok(vec![self.find(names)?]);
+        }
+        let columns: Result<BTreeSet<_>> = names.split(',').map(|name| self.find(name)).collect();
+        Ok(Vec::from_iter(columns?))
+    }
+
     /// The column that a request names.
     fn find(&self, name: &str) -> Result<usize> {
         let header = || self.sheet.header.iter().flat_map(|header| header.filled());
@@ -119,8 +136,7 @@ impl Columns<'_> {
     /// A table with these counts, whose faces are in the column given or else the likeliest.
     fn table(&self, faces: Option<usize>, counts: usize) -> Result<Layout> {
         let others: Vec<_> = self.sheet.columns.iter().copied().filter(|c| *c != counts).collect();
-        let named = self.named(&others, ROLL_NAMES);
-        match faces.or(named.first().or(others.first()).copied()) {
+        match faces.map_or_else(|| self.faces_among(&others, counts), |faces| Ok(Some(faces)))? {
             Some(faces) if faces != counts => Ok(Layout::Counts { faces, counts }),
             _ => Err(Error::invalid(format!(
                 "column {} holds counts, but no other holds results of {}",
@@ -129,6 +145,58 @@ impl Columns<'_> {
             ))
             .with_hint(format!("if it holds the rolls, pass `{}`", self.layout_of_rolls()))),
         }
+    }
+
+    /// Which column has the faces for these counts. In `id,hits,count` it is not the first.
+    fn faces_among(&self, columns: &[usize], counts: usize) -> Result<Option<usize>> {
+        let mut columns = columns;
+        while let [first, next, ..] = *columns
+            && next < counts
+            && self.is_index(first)
+        {
+            columns = &columns[1..];
+        }
+        let named = self.named(columns, ROLL_NAMES).first().copied();
+        let Some(faces) = named.or(columns.first().copied()) else { return Ok(None) };
+        // 1, 2, 3 under a name that says nothing may be faces, or row numbers beside the faces. So
+        // may those under `roll`, where the faces stand between them and the counts.
+        let is_rival = |other: &&usize| {
+            (named.is_none() || (faces + 1..counts).contains(*other))
+                && **other != faces
+                && self.lists_faces(**other)
+                && self.is_possible(**other)
+                && (**other < counts || self.is_index(faces) || self.values(**other).is_sorted())
+                && !self.values(**other).eq(self.values(faces))
+        };
+        match self.counts_up(faces).then(|| columns.iter().find(is_rival)).flatten() {
+            Some(other) => Err(ambiguous(
+                format!(
+                    "the faces could be in column {} or in column {}",
+                    self.sheet.label(faces),
+                    self.sheet.label(*other)
+                ),
+                format!("choose one with `{}`", self.names.setting("column")),
+            )),
+            None => Ok(Some(faces)),
+        }
+    }
+
+    /// Every entry is a roll, but for the numbers of the rows.
+    fn all_rolls(&self) -> Layout {
+        let is_headed = self.sheet.header.is_some() && self.sheet.body.len() > 3;
+        let is_numbers = |c: &usize| self.is_index(*c) || is_headed && self.counts_up(*c);
+        let width = self.sheet.body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        match self.sheet.columns[..] {
+            [first, _, ..] if is_numbers(&first) => {
+                Layout::Columns((0..width).filter(|column| *column > first).collect())
+            }
+            _ => Layout::Everywhere,
+        }
+    }
+
+    /// The columns of results, less those that number the rows.
+    fn unnumbered(&self) -> Vec<usize> {
+        self.sheet.columns.iter().copied().filter(|column| !self.is_index(*column)).collect()
     }
 
     /// A column called `count` may only be numbering the rolls, and then faces repeat.
@@ -157,9 +225,26 @@ impl Columns<'_> {
         if self.sheet.body.iter().all(|row| row.cells.len() == 1) {
             return Ok(Layout::Everywhere);
         }
-        let columns: Vec<_> = all.iter().copied().filter(|c| !self.is_index(*c)).collect();
+        if let Some(row) = self.sheet.body.first().filter(|row| row.is_part)
+            && row.texts().filter_map(|text| self.results.value(text)).is_sorted_by(|a, b| a < b)
+        {
+            return Err(ambiguous(
+                "the first line ascends like the faces of a table, but is too wide for one".into(),
+                format!("put the faces in a column, or pass `{}`", self.layout_of_rolls()),
+            ));
+        }
+        // R and pandas write the faces of a tally as they do row numbers, under no heading.
+        let is_tally = |first: usize| {
+            self.sheet.name(first).is_none()
+                && self.is_possible(first)
+                && (self.sheet.body.len() == self.results.len() || !self.counts_up(first))
+        };
+        let columns = match all[..] {
+            [first, _] if is_tally(first) => all.clone(),
+            _ => self.unnumbered(),
+        };
         match columns[..] {
-            [only] => Ok(Layout::Column(only)),
+            [only] => Ok(Layout::column(only)),
             // Faces that each stand once, beside numbers that cannot be rolls.
             [faces, counts] if self.lists_faces(faces) && !self.is_possible(counts) => {
                 Ok(Layout::Counts { faces, counts })
@@ -192,7 +277,7 @@ impl Columns<'_> {
             .find(|column| is_tall && self.is_full(**column) && self.values(**column).is_sorted());
         let why = match (&self.sheet.header, &self.named(columns, ROLL_NAMES)[..], sorted) {
             (Some(_), [named], _) if !self.sheet.is_spaced && !self.lists_faces(*named) => {
-                return Ok(Layout::Column(*named));
+                return Ok(Layout::column(*named));
             }
             (None, _, None) if columns.len() == self.sheet.columns.len() => {
                 return Ok(Layout::Everywhere);
@@ -206,9 +291,19 @@ impl Columns<'_> {
                 format!("several columns could hold the rolls: {}", listed(labels))
             }
         };
+        let example = if columns.is_empty() { &self.sheet.columns } else { columns };
+        let example =
+            example.iter().filter(|column| example.len() < 2 || !self.counts_up(**column));
+        let mut numbers = Vec::from_iter(example.take(12).map(|column| (column + 1).to_string()));
+        if numbers.is_empty() {
+            numbers.push("1".into());
+        }
         let (column, rolls) = (self.names.setting("column"), self.layout_of_rolls());
-        let hint =
-            format!("choose one with `{column}`, or pass `{rolls}` if every entry is a roll");
+        let hint = format!(
+            "choose one or several with `{column}`, as in `{}`, or pass `{rolls}` if every entry is \
+             a roll",
+            self.names.choice("column", numbers.join(","))
+        );
         Err(ambiguous(why, hint))
     }
 
@@ -227,17 +322,30 @@ impl Columns<'_> {
         columns.iter().copied().filter(is_named).collect()
     }
 
-    /// Whether a column counts the rows, and is surely no list of faces.
+    /// Whether a column numbers the rows, by its name or by running past the results.
     fn is_index(&self, column: usize) -> bool {
-        let numbers = || self.values(column).map(|value| value.as_i64());
-        let counts_up =
-            || numbers().is_sorted_by(|a, b| a.is_some() && a.and_then(|a| a.checked_add(1)) == *b);
-        let impossible =
-            self.sheet.column(column).filter(|cell| !self.results.is_possible(&cell.text));
-        let is_called_so = self.sheet.header.is_some()
-            && (self.sheet.name(column).is_none()
-                || !self.named(&[column], INDEX_NAMES).is_empty());
-        self.is_full(column) && counts_up() && (is_called_so || impossible.count() > 1)
+        if !self.is_full(column) {
+            return false;
+        }
+        let is_called = |names| !self.named(&[column], names).is_empty();
+        let is_unnamed = self.sheet.header.is_some() && self.sheet.name(column).is_none();
+        if self.counts_up(column) {
+            let impossible =
+                self.sheet.column(column).filter(|cell| !self.results.is_possible(&cell.text));
+            return is_unnamed
+                || is_called(INDEX_NAMES)
+                || is_called(LABEL_NAMES)
+                || impossible.count() > 1;
+        }
+        // Rows keep their labels when some are dropped, or when they are sorted.
+        (is_unnamed && column == 0 || is_called(LABEL_NAMES)) && self.is_distinct(column)
+    }
+
+    /// Whether each row of a column has one more than the last.
+    fn counts_up(&self, column: usize) -> bool {
+        let numbers = self.values(column).map(|value| value.as_i64());
+        self.is_full(column)
+            && numbers.is_sorted_by(|a, b| a.is_some() && a.and_then(|a| a.checked_add(1)) == *b)
     }
 
     /// Whether a column could be the faces of a table.
@@ -265,20 +373,4 @@ impl Columns<'_> {
     fn values(&self, column: usize) -> impl Iterator<Item = Value> {
         self.sheet.column(column).filter_map(|cell| self.results.value(&cell.text))
     }
-}
-
-/// A column's name, less its case, spaces and punctuation.
-fn key(name: &str) -> String {
-    let name = plain(name);
-    let letters: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
-    if letters.is_empty() { name } else { letters }
-}
-
-/// Up to twelve items, between commas.
-fn listed(items: impl Iterator<Item = String>) -> String {
-    let mut items: Vec<_> = items.take(13).collect();
-    if let Some(last) = items.get_mut(12) {
-        *last = "…".into();
-    }
-    items.join(", ")
 }

@@ -6,6 +6,7 @@ use dice_core::{Expr, Number, Value};
 use dice_odds::Distribution;
 
 use super::cell::{Cell, ambiguous, quoted};
+use super::words::GAPS;
 use crate::error::{Error, Result};
 
 /// The results that a roll can give, and the words for them.
@@ -34,6 +35,11 @@ impl Results {
                 named.extend([text.into(), initial].map(|word| (word, face.value().clone())));
             }
         }
+        // A Fate die is marked with signs.
+        if possible.iter().map(Value::as_i64).eq([-1, 0, 1].map(Some)) {
+            let signs = [("+", 1_i64), ("plus", 1), ("-", -1), ("minus", -1), ("blank", 0)];
+            named.extend(signs.map(|(word, value)| (word.into(), Number::from(value).into())));
+        }
         let mut words = BTreeMap::<_, Vec<_>>::new();
         for (word, value) in BTreeSet::from_iter(named) {
             let values = words.entry(plain(&word)).or_default();
@@ -61,11 +67,30 @@ impl Results {
 
     /// Whether a text is one result, or several with some other separator than the file's.
     pub fn holds_results(&self, text: &str) -> bool {
-        self.is_result(text) || pieces(text).all(|piece| self.is_result(piece))
+        self.is_result(text)
+            || pieces(text).next().is_some() && pieces(text).all(|piece| self.is_result(piece))
     }
 
     pub fn is_possible(&self, text: &str) -> bool {
         self.readings(text).iter().any(|value| self.possible.contains(value))
+    }
+
+    /// How many results there are.
+    pub fn len(&self) -> usize {
+        self.possible.len()
+    }
+
+    /// Whether a text says that no roll was made.
+    pub fn is_gap(&self, text: &str) -> bool {
+        let is_mark = || GAPS.contains(&&*plain(text)) && !self.may_be_signs(text);
+        text.is_empty()
+            || !text.starts_with(|c: char| c.is_ascii_digit()) && is_mark() && !self.is_result(text)
+    }
+
+    /// Whether a text such as `-` or `+-0+` could be the faces of Fate dice, as it could for `4dF`.
+    pub fn may_be_signs(&self, text: &str) -> bool {
+        let has_negatives = self.possible.first().and_then(Value::as_i64).is_some_and(|n| n < 0);
+        has_negatives && plain(text).chars().all(|c| "+-0".contains(c))
     }
 
     /// The likeliest meaning of a text.
@@ -97,6 +122,11 @@ impl Results {
 
     /// All that a text could mean: `1,000` is a thousand, or one with a decimal comma.
     fn readings(&self, text: &str) -> Vec<Value> {
+        if let Ok(whole) = text.parse::<i32>()
+            && !self.words.contains_key(text)
+        {
+            return vec![Number::from(i64::from(whole)).into()];
+        }
         let text = plain(text);
         let mut readings = self.words.get(&text).cloned().unwrap_or_default();
         for number in numbers(&text).map(Value::from) {

@@ -89,7 +89,8 @@ pub struct Merge {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Fair {
-    /// The column of rolls, or of a table's faces: its name, or its number from 1.
+    /// The column of rolls, or of a table's faces: its name, or its number from 1. Several columns
+    /// of rolls are parted by commas.
     #[serde(deserialize_with = "lenient::optional")]
     pub column: Option<String>,
     /// The column that says how often each face came up.

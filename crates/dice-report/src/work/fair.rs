@@ -11,13 +11,13 @@ use crate::caveats::Caveats;
 use crate::error::{Error, Result};
 use crate::parts::finding::Finding;
 use crate::parts::{Part, Sink};
-use crate::recorded::{self, Results};
+use crate::recorded::{self, Results, Text};
 use crate::request::task;
 use crate::saved;
 use crate::watch::Stage;
 
-/// Over a million rolls. Every cell is held in memory while the layout is worked out.
-const MAX_MEBIBYTES: u64 = 4;
+/// The most that is kept of a file that comes before its expression. Any other is not kept at all.
+const MAX_EARLY_MEBIBYTES: u64 = 32;
 
 pub struct Testing<'a> {
     context: Context<'a>,
@@ -25,12 +25,38 @@ pub struct Testing<'a> {
     task: &'a task::Fair,
     /// What was rolled, and how that was typed.
     roll: Option<(Expr, String)>,
-    file: Option<String>,
+    file: Option<File>,
+}
+
+enum File {
+    Tested(Box<Finding>),
+    /// It cannot be read until it is known what was rolled.
+    Early {
+        name: String,
+        bytes: Vec<u8>,
+    },
 }
 
 impl<'a> Testing<'a> {
     pub fn new(context: Context<'a>, task: &'a task::Fair) -> Result<Self> {
         Ok(Self { context, binder: Binder::new(context)?, task, roll: None, file: None })
+    }
+
+    fn test(
+        &self,
+        (expr, text): (Expr, String),
+        name: &str,
+        file: &mut dyn Read,
+    ) -> Result<Box<Finding>> {
+        let Self { context, task, .. } = self;
+        // The odds come first, since they say which cells can be rolls.
+        let odds = context.odds(|options| options.odds(&expr)).map_err(|e| e.in_text(&text))?;
+        let recorded = context.watcher.during(Stage::Reading, 0, |watch| {
+            let results = Results::of(&expr, &odds);
+            recorded::read(Text::new(name, file, watch)?, &results, task, context.names)
+        })?;
+        let fit = Fit::new(&recorded.tally, &odds)?;
+        Ok(Box::new(Finding { expr, odds, recorded, fit }))
     }
 }
 
@@ -47,21 +73,32 @@ impl Work for Testing<'_> {
         if self.file.is_some() {
             return Err(Error::invalid("a test of fairness takes only one file"));
         }
-        self.file = Some(saved::text(name, file, MAX_MEBIBYTES)?);
+        // A stream is given the request's own expressions only at its finish.
+        let roll = match (&self.roll, self.context.request.expressions.first()) {
+            (None, Some(text)) => {
+                Some((self.binder.parse(text).map_err(|e| e.in_text(text))?, text.clone()))
+            }
+            (roll, _) => roll.clone(),
+        };
+        self.file = Some(match roll {
+            Some(roll) => File::Tested(self.test(roll, name, file)?),
+            None => File::Early {
+                name: name.into(),
+                bytes: saved::bytes(name, file, MAX_EARLY_MEBIBYTES)?,
+            },
+        });
         Ok(())
     }
 
-    fn finish(self: Box<Self>, sink: &mut dyn Sink) -> Result<Caveats> {
-        let Self { context, task, roll, file, .. } = *self;
-        let (expr, text) = roll.ok_or_else(|| lacks("expression"))?;
-        let file = file.ok_or_else(|| lacks("file"))?;
-        // The odds come first, since they say which cells can be rolls.
-        let odds = context.odds(|options| options.odds(&expr)).map_err(|e| e.in_text(&text))?;
-        let recorded = context.watcher.during(Stage::Reading, file.len() as u64, |_| {
-            recorded::read(&file, &Results::of(&expr, &odds), task, context.names)
-        })?;
-        let fit = Fit::new(&recorded.tally, &odds)?;
-        sink.take(Part::Finding(Box::new(Finding { expr, odds, recorded, fit })))?;
-        Ok(Caveats::default())
+    fn finish(mut self: Box<Self>, sink: &mut dyn Sink) -> Result<Caveats> {
+        let roll = self.roll.take().ok_or_else(|| lacks("expression"))?;
+        let finding = match self.file.take().ok_or_else(|| lacks("file"))? {
+            File::Tested(finding) => finding,
+            File::Early { name, bytes } => self.test(roll, &name, &mut bytes.as_slice())?,
+        };
+        let mut caveats = Caveats::default();
+        caveats.notes.extend(finding.note(sink.format()));
+        sink.take(Part::Finding(finding))?;
+        Ok(caveats)
     }
 }

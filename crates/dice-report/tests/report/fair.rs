@@ -1,6 +1,6 @@
 //! Testing recorded rolls.
 
-use dice_report::{File, Format, Request};
+use dice_report::{File, Format, Reporter, Request, Style};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -21,6 +21,7 @@ struct Case {
     #[serde(default)]
     flags: String,
     rolls: Option<String>,
+    reading: Option<String>,
     kind: Option<String>,
     message: Option<String>,
     line: Option<u64>,
@@ -49,11 +50,15 @@ fn files_are_read_as_people_save_them() {
     for case in toml::from_str::<Cases>(&cases).unwrap().case {
         let roll = case.roll.as_deref().unwrap_or("d6");
         let request = fair(roll, case.file.as_str(), &case.flags);
+        let answer = Reporter::default().run(&request).map(drop);
+        assert_eq!(answer.is_ok(), case.rolls.is_some(), "{case:?}: {answer:?}");
         if let Some(rolls) = &case.rolls {
             // A chart's data gives the count of every result, where the test would pool so few.
             let clean = text(&fair(roll, rolls.replace(' ', "\n"), ""), Format::VegaLite);
             assert!(text(&request, Format::VegaLite) == clean, "{case:?}");
             assert_eq!(records(&request)[0]["trials"], rolls.split(' ').count(), "{case:?}");
+            let words = text(&request, Format::Text).replace('\n', " ");
+            assert!(words.contains(case.reading.as_deref().unwrap_or("")), "{case:?}: {words}");
             continue;
         }
         let error = json!(refusal(&request));
@@ -112,4 +117,58 @@ fn what_a_file_says_stays_text() {
     let markdown = text(&request, Format::Markdown);
     assert!(markdown.contains(r"\<b>") && !markdown.contains('\x1b'), "{markdown}");
     assert!(!refusal(&fair("d6", "3\n4\n\x1b[2J\n", "")).render(100, false).contains('\x1b'));
+}
+
+#[test]
+fn what_is_left_out_is_said_in_every_format() {
+    let request = fair("d6", "id,roll\n1,3\n2,NA\n3,6\n", "");
+    let report = records(&request).remove(0);
+    assert_eq!(report["skipped_lines"], json!([1, 3]));
+    let reading = json!({
+        "layout": "columns",
+        "columns": [{"number": 2, "name": "roll"}],
+        "counts": null,
+        "unread_columns": [{"number": 1, "name": "id"}],
+        "empty_cells": 1,
+        "skipped_line_count": 2,
+    });
+    assert_eq!(report["reading"], reading);
+    for format in [Format::Text, Format::Markdown, Format::Csv, Format::VegaLite] {
+        let (reporter, style, mut out) = (Reporter::default(), Style::default(), Vec::new());
+        let caveats = reporter.stream(&request, format, &style, &mut out).unwrap().finish();
+        let said = String::from_utf8(out).unwrap() + &caveats.unwrap().notes.concat();
+        assert_eq!(said.replace('\n', " ").matches("1 cell held no roll").count(), 1, "{said}");
+    }
+}
+
+#[test]
+fn rows_past_those_that_settle_the_layout_are_read_alike() {
+    for separator in ["\n", "\r\n", ",", " "] {
+        let rolls = ["1", "5", "2", "6", "3", "4"].repeat(12_000).join(separator);
+        let report = record("d6", rolls);
+        assert_eq!((&report["trials"], &report["chi_square"]), (&json!(72_000), &json!(0.0)));
+    }
+    // The notes take it past 4 MiB.
+    let rows = format!("3,{}\r\n", "x".repeat(150)).repeat(30_000);
+    let file = format!("roll,note\r\n{rows}roll,note\r\nNA,x\r\n# end\r\n6,x\r\nTotal,9\r\n");
+    let report = record("d6", file.as_str());
+    assert_eq!(report["trials"], 30_001);
+    assert_eq!(report["skipped_lines"], json!([1, 30_002, 30_003, 30_004, 30_006]));
+    assert_eq!(refusal(&fair("d6", file + "7,x", "")).line(), Some(30_007));
+    assert!(refusal(&fair("d6", "x".repeat(2 << 20), "")).message().contains("1 MiB"));
+}
+
+#[test]
+fn a_file_may_come_before_its_expression() {
+    for (own, pushed) in [(&["d6"][..], None), (&[], Some("d6"))] {
+        let (request, style, mut out) = (ask("fair", json!({}), own), Style::default(), Vec::new());
+        let reporter = Reporter::default();
+        let mut stream = reporter.stream(&request, Format::Text, &style, &mut out).unwrap();
+        stream.read("rolls", &mut &b"3 6 1"[..]).unwrap();
+        if let Some(text) = pushed {
+            stream.push(text).unwrap();
+        }
+        stream.finish().unwrap();
+        assert!(out.starts_with(b"Read 3 rolls"));
+    }
 }
