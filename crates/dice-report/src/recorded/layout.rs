@@ -160,8 +160,9 @@ impl Columns<'_> {
         let Some(faces) = named.or(columns.first().copied()) else { return Ok(None) };
         // 1, 2, 3 under a name that says nothing may be faces, or row numbers beside the faces. So
         // may those under `roll`, where the faces stand between them and the counts.
+        let is_called_roll = !self.named(&[faces], "roll").is_empty();
         let is_rival = |other: &&usize| {
-            (named.is_none() || (faces + 1..counts).contains(*other))
+            (named.is_none() || is_called_roll && (faces + 1..counts).contains(*other))
                 && **other != faces
                 && self.lists_faces(**other)
                 && self.is_possible(**other)
@@ -223,6 +224,13 @@ impl Columns<'_> {
     fn guess(&self) -> Result<Layout> {
         let all = &self.sheet.columns;
         if self.sheet.body.iter().all(|row| row.cells.len() == 1) {
+            let rows = self.sheet.body.len();
+            if rows > 5 && rows == self.results.len() && self.counts_up(0) && self.is_possible(0) {
+                return Err(ambiguous(
+                    "this lists each result once, in order, like a table without its counts".into(),
+                    format!("add a column of counts, or pass `{}`", self.layout_of_rolls()),
+                ));
+            }
             return Ok(Layout::Everywhere);
         }
         if let Some(row) = self.sheet.body.first().filter(|row| row.is_part)

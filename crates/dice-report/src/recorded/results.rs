@@ -82,9 +82,11 @@ impl Results {
 
     /// Whether a text says that no roll was made.
     pub fn is_gap(&self, text: &str) -> bool {
-        let is_mark = || GAPS.contains(&&*plain(text)) && !self.may_be_signs(text);
-        text.is_empty()
-            || !text.starts_with(|c: char| c.is_ascii_digit()) && is_mark() && !self.is_result(text)
+        if text.is_empty() || text.starts_with(|c: char| c.is_ascii_digit()) {
+            return text.is_empty();
+        }
+        let mark = plain(text);
+        GAPS.split(' ').any(|gap| gap == mark) && !self.may_be_signs(text) && !self.is_result(text)
     }
 
     /// Whether a text such as `-` or `+-0+` could be the faces of Fate dice, as it could for `4dF`.

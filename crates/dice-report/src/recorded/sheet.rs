@@ -6,7 +6,7 @@ use super::asides::{Asides, is_comment, is_rule, is_section, is_total};
 use super::cell::{Cell, quoted};
 use super::results::{Results, plain};
 use super::rows::{Row, Rows};
-use super::words::{STAND_INS, is_among};
+use super::words::{ROLL_NAMES, STAND_INS, is_among};
 use crate::error::{Error, Result};
 
 /// The layout is worked out from about so many cells, or bytes, at the top of a file.
@@ -176,7 +176,26 @@ fn first_of_body(rows: &[Row], results: &Results) -> Option<usize> {
         let mut cells = row.filled().filter(|(column, _)| columns.contains(column));
         !is_comment(row) && row.cells.len() <= uses.len() && cells.any(|(_, cell)| is_sign(cell))
     };
-    Some((0..first).rev().take_while(is_spoilt).last().unwrap_or(first))
+    // Right under the heading `roll`, neither `about 3` nor a row with that cell empty is a title.
+    let is_under_heading = |at: &usize| {
+        let (row, Some(above)) = (&rows[*at], at.checked_sub(1).map(|at| &rows[at])) else {
+            return false;
+        };
+        let has_roll = |cell: &Cell| cell.text.split(' ').any(|word| results.is_possible(word));
+        let mut headings = above.filled().filter(|(column, _)| columns.contains(column));
+        (!above.is_spaced || above.cells.len() == 1)
+            && !is_comment(row)
+            && headings.any(|(column, heading)| {
+                is_among(&heading.text, ROLL_NAMES) && row.get(column).is_none_or(has_roll)
+            })
+    };
+    Some(
+        (0..first)
+            .rev()
+            .take_while(|at| is_spoilt(at) || is_under_heading(at))
+            .last()
+            .unwrap_or(first),
+    )
 }
 
 /// Such as `NaN`, `#REF!`, `crit`, or `1O` for 10. `3d6` is a title.

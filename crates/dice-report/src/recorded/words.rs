@@ -17,8 +17,8 @@ pub const TOTALS: &str = "total totals subtotal grandtotal sum mean average coun
 pub const STAND_INS: &str = "crit critical fumble botch nat nat1 nat20 natural1 natural20 inf \
     infinity zero one two three four five six seven eight nine ten eleven twelve twenty";
 /// What is written where no roll was made.
-pub const GAPS: [&str; 13] =
-    ["na", "n/a", "#n/a", "<na>", "n.a.", "nan", "null", "none", "?", ".", "-", "—", "\"\""];
+pub const GAPS: &str =
+    "na n/a #n/a <na> n.a. nan null nil none unknown missing unrecorded ? ?? ??? . - -- — \"\"";
 
 /// Whether a text is one of these words, whatever its case, spaces and punctuation.
 pub fn is_among(text: &str, words: &str) -> bool {

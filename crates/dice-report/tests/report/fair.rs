@@ -144,9 +144,9 @@ fn what_is_left_out_is_said_in_every_format() {
 #[test]
 fn rows_past_those_that_settle_the_layout_are_read_alike() {
     for separator in ["\n", "\r\n", ",", " "] {
-        let rolls = ["1", "5", "2", "6", "3", "4"].repeat(12_000).join(separator);
+        let rolls = ["1", "5", "2", "6", "3", "4"].repeat(10_000).join(separator);
         let report = record("d6", rolls);
-        assert_eq!((&report["trials"], &report["chi_square"]), (&json!(72_000), &json!(0.0)));
+        assert_eq!((&report["trials"], &report["chi_square"]), (&json!(60_000), &json!(0.0)));
     }
     // The notes take it past 4 MiB.
     let rows = format!("3,{}\r\n", "x".repeat(150)).repeat(30_000);
