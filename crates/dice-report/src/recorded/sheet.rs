@@ -186,7 +186,9 @@ fn first_of_body(rows: &[Row], results: &Results) -> Option<usize> {
         (!above.is_spaced || above.cells.len() == 1)
             && !is_comment(row)
             && headings.any(|(column, heading)| {
-                is_among(&heading.text, ROLL_NAMES) && row.get(column).is_none_or(has_roll)
+                is_among(&heading.text, ROLL_NAMES)
+                    && (row.get(column).is_none_or(has_roll)
+                        || row.is_spaced && row.cells.iter().any(has_roll))
             })
     };
     Some(
