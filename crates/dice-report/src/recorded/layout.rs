@@ -308,8 +308,8 @@ impl Columns<'_> {
         }
         let (column, rolls) = (self.names.setting("column"), self.layout_of_rolls());
         let hint = format!(
-            "choose one or several with `{column}`, as in `{}`, or pass `{rolls}` if every entry is \
-             a roll",
+            "choose one or several with `{column}`, as in `{}`, or pass `{rolls}` if every entry \
+             is a roll",
             self.names.choice("column", numbers.join(","))
         );
         Err(ambiguous(why, hint))

@@ -1,8 +1,8 @@
 //! Reads recorded rolls from a file as people save one.
 //!
-//! `text` decodes it and `rows` cuts it into cells. The first rows are kept as a `sheet`, from which
-//! `layout` works out what the columns are. Then `count` takes those rows and the rest one at a time,
-//! less the `asides`; `results` reads each cell, and `reading` says what was done.
+//! `text` decodes it and `rows` cuts it into cells. The first rows are kept as a `sheet`, from
+//! which `layout` works out what the columns are. Then `count` takes those rows and the rest one at
+//! a time, less the `asides`; `results` reads each cell, and `reading` says what was done.
 
 mod asides;
 mod cell;

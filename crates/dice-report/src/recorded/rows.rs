@@ -126,7 +126,7 @@ impl Cutter {
         Self { csv, is_spaced, field, length, ending, cells, row_bytes, is_part, quoted_lines }
     }
 
-    /// Takes the bytes up to the end of a cell. It gives their number, and the row if that ends too.
+    /// Takes the bytes up to the end of a cell. It gives their number, and any row that ends.
     fn take(&mut self, bytes: &[u8]) -> Result<(usize, Option<Row>)> {
         let (state, taken, written) = self.csv.read_field(bytes, &mut self.field[self.length..]);
         self.length += written;
