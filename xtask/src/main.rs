@@ -5,6 +5,8 @@ mod d20;
 mod docs;
 mod fixtures;
 mod generated;
+#[cfg(unix)]
+mod growth;
 mod semver;
 mod shell;
 mod tables;
@@ -21,6 +23,8 @@ enum Task {
     D20(d20::Task),
     Docs(docs::Task),
     Fixtures(fixtures::Task),
+    #[cfg(unix)]
+    Growth(growth::Task),
     Semver(semver::Task),
     Tables(tables::Task),
 }
@@ -31,6 +35,8 @@ fn main() -> ExitCode {
         Task::D20(task) => task.run(),
         Task::Docs(task) => task.run(),
         Task::Fixtures(task) => task.run(),
+        #[cfg(unix)]
+        Task::Growth(task) => task.run(),
         Task::Semver(task) => task.run(),
         Task::Tables(task) => task.run(),
     };

@@ -162,6 +162,7 @@ fn odds_that_are_plainly_too_big_are_refused_before_any_work() {
         "5000d100kh2500",
         "d1000000000000",
         "(d10000)d10000",
+        "d6!>1.limit(100000)",
     ] {
         assert_eq!(
             options.odds(&parse(text).unwrap()).unwrap_err().kind(),

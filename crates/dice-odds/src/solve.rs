@@ -15,7 +15,7 @@ impl Options {
     /// As for [`odds`](crate::odds), or if the tolerance is out of range or the watcher cancels.
     #[inline]
     pub fn odds(&self, roll: &(impl Rollable + ?Sized)) -> Result<Distribution> {
-        self.solve(&roll.subject(), None)
+        self.solve(&Budget::new(self), &roll.subject(), None)
     }
 
     /// The chance of a number or more. Where further explosions can only raise the result it is
@@ -29,7 +29,7 @@ impl Options {
         least: impl Into<Number>,
     ) -> Result<Chance> {
         let least = least.into();
-        self.solve(&roll.subject(), Some(least))?.at_least(least)
+        self.solve_for_a_chance(&roll.subject(), Some(least))?.at_least(least)
     }
 
     /// The chance of a number or less. It is exact where [`Options::at_least`] is.
@@ -42,25 +42,41 @@ impl Options {
         most: impl Into<Number>,
     ) -> Result<Chance> {
         let most = most.into();
-        self.solve(&roll.subject(), most.checked_add(Number::ONE).ok())?.at_most(most)
+        self.solve_for_a_chance(&roll.subject(), most.checked_add(Number::ONE).ok())?.at_most(most)
+    }
+
+    fn solve_for_a_chance(
+        &self,
+        subject: &Subject,
+        ceiling: Option<Number>,
+    ) -> Result<Distribution> {
+        let budget = Budget::new(self);
+        let odds = self.solve(&budget, subject, ceiling)?;
+        odds.charge_for_chances(&budget, 1)?;
+        Ok(odds)
     }
 
     /// Results from `ceiling` up may be given as one another.
-    fn solve(&self, subject: &Subject, ceiling: Option<Number>) -> Result<Distribution> {
+    fn solve(
+        &self,
+        budget: &Budget,
+        subject: &Subject,
+        ceiling: Option<Number>,
+    ) -> Result<Distribution> {
         if !(1e-300..=0.01).contains(&self.tolerance()) {
             let message =
                 format!("the tolerance must be from 1e-300 to 0.01, not {}", self.tolerance());
             return Err(Error::new(ErrorKind::Invalid, message));
         }
-        let (program, budget) = (resolve(subject.expr())?, Budget::new(self));
-        let ceilings = Ceilings::find(&budget, program, ceiling)
+        let program = resolve(subject.expr())?;
+        let ceilings = Ceilings::find(budget, program, ceiling)
             .map_err(|error| error.or_at(program.about(program.root()).span))?;
         let mut leeway = self.tolerance() / 4.0;
         loop {
             let odds =
-                Planner::new(Engine::new(&budget, leeway, self.shortcuts), program, &ceilings)
+                Planner::new(Engine::new(budget, leeway, self.shortcuts), program, &ceilings)
                     .subject(subject)?;
-            let odds = Distribution::new(odds.compact(&budget)?);
+            let odds = Distribution::new(odds.compact(budget)?);
             // Many pools may each leave a little, and together too much.
             match odds.unresolved_chance() / self.tolerance() {
                 ..0.999 => return Ok(odds),

@@ -175,6 +175,19 @@ fn a_run_stops_soon_after_its_precision_on_any_threads() -> Result<()> {
 }
 
 #[test]
+fn a_long_result_counts_once_for_its_size_on_any_threads() -> Result<()> {
+    // Sixteen tuples, each of 84 bytes and so of three values.
+    let coins = parse(r#"4d["H","T"]"#)?;
+    for threads in [1, 4] {
+        let simulation =
+            Simulation::new(1).with_trials(5000).with_threads(threads.try_into().unwrap());
+        assert_eq!(simulation.clone().with_max_values(48).run(&coins)?, simulation.run(&coins)?);
+        assert_eq!(kind(simulation.with_max_values(47).run(&coins)), ErrorKind::Limit);
+    }
+    Ok(())
+}
+
+#[test]
 fn what_cannot_be_run_is_refused() -> Result<()> {
     let (simulation, d6) = (|| Simulation::new(1), ready::d6());
     let precise = || simulation().with_precision(Precision::of_mean(0.1).unwrap());

@@ -13,15 +13,16 @@ pub struct Joined<'a> {
     pub columns: Vec<Column>,
 }
 
-/// One series' chance of each of the joined values.
+/// One series' chances, of only the values that it takes. A chance for every joined value would be
+/// quadratic for `d6+1`, `d6+2` and so on to `d6+7000`.
 #[derive(Debug)]
 pub struct Column {
-    pub chances: Vec<f64>,
-    /// From its first possible value to its last.
-    support: Range<usize>,
+    /// Where each of its values is among the joined ones, ascending.
+    places: Vec<usize>,
+    chances: Vec<f64>,
     resolved: bool,
-    /// The weight before each index and from it on. Both are kept, since one less the other would
-    /// lose a small tail.
+    /// The weight before each of its values and from it on. Both are kept, since one less the other
+    /// would lose a small tail.
     before: Vec<f64>,
     onward: Vec<f64>,
 }
@@ -49,33 +50,43 @@ impl<'a> Joined<'a> {
 
 impl Column {
     fn new(series: &Series, values: &[&Value]) -> Self {
-        let mut points = series.points.iter().peekable();
-        let chance =
-            |value: &&Value| points.next_if(|p| p.value == **value).map_or(0.0, |p| p.chance);
-        let chances: Vec<f64> = values.iter().map(chance).collect();
-        let first = chances.iter().position(|&chance| chance > 0.0).unwrap_or(0);
-        let last = chances.iter().rposition(|&chance| chance > 0.0).unwrap_or(0);
+        let places = match series.points.len() == values.len() {
+            true => (0..values.len()).collect(),
+            false => {
+                let place = |own: &Value| values.partition_point(|value| *value < own);
+                series.points.iter().map(|point| place(&point.value)).collect()
+            }
+        };
+        let chances: Vec<f64> = series.points.iter().map(|point| point.chance).collect();
         let before = running_sums(chances.iter());
         let mut onward = running_sums(chances.iter().rev());
         onward.reverse();
-        Self {
-            chances,
-            support: first..last + 1,
-            resolved: series.unresolved == 0.0,
-            before,
-            onward,
-        }
+        Self { places, chances, resolved: series.unresolved == 0.0, before, onward }
+    }
+
+    /// Each value that it takes, as its index among the joined values, with its chance.
+    pub fn points(&self) -> impl DoubleEndedIterator<Item = (usize, f64)> {
+        self.places.iter().copied().zip(self.chances.iter().copied())
     }
 
     pub fn chance(&self, run: Range<usize>, cumulative: Option<Cumulative>) -> f64 {
-        let (sum, run) = match cumulative {
-            None => (self.chances[run.clone()].iter().fold(0.0, |sum, chance| sum + chance), run),
-            Some(Cumulative::AtLeast) => (self.onward[run.start], run.start..self.chances.len()),
-            Some(Cumulative::AtMost) => (self.before[run.end], 0..run.end),
+        let (own, len) =
+            (self.count_before(run.start)..self.count_before(run.end), self.places.len());
+        let (sum, own) = match cumulative {
+            None => (self.chances[own.clone()].iter().fold(0.0, |sum, chance| sum + chance), own),
+            Some(Cumulative::AtLeast) => (self.onward[own.start], own.start..len),
+            Some(Cumulative::AtMost) => (self.before[own.end], 0..own.end),
         };
-        let certain =
-            self.resolved && run.start <= self.support.start && self.support.end <= run.end;
-        if certain { 1.0 } else { sum.min(figures::MOST) }
+        if self.resolved && own == (0..len) { 1.0 } else { sum.min(figures::MOST) }
+    }
+
+    /// How many of its values come before a joined one.
+    fn count_before(&self, index: usize) -> usize {
+        // A lone series takes every value, and its CSV asks about each of them.
+        if self.places.get(index) == Some(&index) {
+            return index;
+        }
+        self.places.partition_point(|&place| place < index)
     }
 }
 

@@ -98,8 +98,11 @@ fn categories(joined: &Joined, room: Room) -> Layout {
     let mut shown: Vec<usize> = (0..joined.values.len()).collect();
     let mut others = Vec::new();
     if shown.len() > most {
-        let peak = |i: usize| joined.columns.iter().map(|c| c.chances[i]).fold(0.0, f64::max);
-        shown.sort_by(|&a, &b| peak(b).total_cmp(&peak(a)));
+        let mut peaks = vec![0.0_f64; shown.len()];
+        for (at, chance) in joined.columns.iter().flat_map(|column| column.points()) {
+            peaks[at] = peaks[at].max(chance);
+        }
+        shown.sort_by(|&a, &b| peaks[b].total_cmp(&peaks[a]));
         others = shown.split_off(most - 1);
         shown.sort_unstable();
     }
@@ -110,10 +113,12 @@ fn categories(joined: &Joined, room: Room) -> Layout {
     let mut notes = Vec::new();
     if !others.is_empty() {
         let chances = joined.columns.iter().map(|column| {
-            if shown.iter().all(|&i| column.chances[i] == 0.0) {
+            let is_shown = |(at, _): &(usize, f64)| shown.binary_search(at).is_ok();
+            if !column.points().any(|point| is_shown(&point)) {
                 return column.chance(0..joined.values.len(), None);
             }
-            others.iter().map(|&i| column.chances[i]).sum::<f64>().min(figures::MOST)
+            let others = column.points().filter(|point| !is_shown(point));
+            others.fold(0.0, |sum, (_, chance)| sum + chance).min(figures::MOST)
         });
         let count = figures::grouped(others.len() as u128);
         slots.push(Slot {

@@ -47,22 +47,23 @@ fn without_tails(joined: &Joined) -> Range<usize> {
     let count = joined.values.len();
     let (mut low, mut high) = (count, count);
     for column in &joined.columns {
-        let peak = column.chances.iter().copied().fold(0.0, f64::max);
-        low = low.min(tail_length(column.chances.iter(), peak));
-        high = high.min(tail_length(column.chances.iter().rev(), peak));
+        let peak = column.points().map(|(_, chance)| chance).fold(0.0, f64::max);
+        low = low.min(end_of_tail(column.points(), peak).unwrap_or(count));
+        high =
+            high.min(end_of_tail(column.points().rev(), peak).map_or(count, |at| count - 1 - at));
     }
     // Folding a single value saves nothing.
     let worthwhile = |length| if length > 1 { length } else { 0 };
     worthwhile(low)..count - worthwhile(high)
 }
 
-fn tail_length<'a>(chances: impl Iterator<Item = &'a f64>, peak: f64) -> usize {
+/// The index of the first value that is not negligible.
+fn end_of_tail(mut points: impl Iterator<Item = (usize, f64)>, peak: f64) -> Option<usize> {
     let mut weight = 0.0;
-    let negligible = |&&chance: &&f64| {
+    points.find_map(|(at, chance)| {
         weight += chance;
-        weight < NEGLIGIBLE && chance < peak / 100.0
-    };
-    chances.take_while(negligible).count()
+        (weight >= NEGLIGIBLE || chance >= peak / 100.0).then_some(at)
+    })
 }
 
 /// The number line, of which `body` is to be shown.

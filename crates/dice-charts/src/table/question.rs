@@ -1,6 +1,7 @@
 //! What a table asks of each roll, and the answers.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use dice_core::{Error, ErrorKind, Expr, Number, Value};
 use dice_odds::{Chance, Distribution, Options};
@@ -69,17 +70,6 @@ impl Question {
         }
     }
 
-    /// About how many units of work the answer takes, each of its parts being a pass over `odds`.
-    pub(super) fn work(&self, odds: &Distribution) -> u64 {
-        let parts = match self {
-            Self::AtLeast(targets) | Self::AtMost(targets) => targets.as_slice().len(),
-            Self::Exactly(results) => results.len(),
-            Self::Mean | Self::Chance | Self::Outcomes => return 0,
-        };
-        let digits = odds.total_ways().to_string().len() as u64;
-        (parts as u64 * odds.len() as u64).saturating_mul(8 + digits / 25)
-    }
-
     /// Asks about `roll`, whose odds are `odds`.
     pub(super) fn answer(
         &self,
@@ -93,28 +83,38 @@ impl Question {
             let cells = targets.as_slice().iter().map(|&target| chance(target).map(Cell::of));
             cells.collect::<Result<_, _>>()
         };
+        let within = |ranges: Vec<RangeInclusive<Value>>| -> Result<Vec<Cell>, Error> {
+            Ok(options.chances_within(odds, &ranges)?.into_iter().map(Cell::of).collect())
+        };
+        let each_within = |targets: &Numbers, range: fn(Value) -> RangeInclusive<Value>| {
+            // Numbers sort first, so this fails as `Distribution::at_least` does if any result is not one.
+            odds.outcomes().next_back().map(|last| Number::try_from(&last.value())).transpose()?;
+            within(targets.as_slice().iter().map(|&target| range(target.into())).collect())
+        };
+        let exactly = |results: &[Value]| {
+            within(results.iter().map(|result| result.clone()..=result.clone()).collect())
+        };
         Ok(Answer::Cells(match self {
             Self::Mean => {
+                options.find_moments(odds)?;
                 let mean = odds.mean()?;
                 vec![Cell { number: mean.to_f64(), exact: mean.exact() }]
             }
             Self::Chance if !odds.is_numeric() => {
                 return Err(invalid("only a number can be true, and this roll has other results"));
             }
-            Self::Chance => vec![Cell::of(odds.chance_that(|value| *value != 0))],
-            Self::AtLeast(targets) if listed => each(targets, &|n| odds.at_least(n))?,
+            Self::Chance => vec![Cell::of(options.chance_that(odds, |value| *value != 0)?)],
+            Self::AtLeast(targets) if listed => each_within(targets, |n| n..=i64::MAX.into())?,
             Self::AtLeast(targets) => each(targets, &|n| options.at_least(roll, n))?,
-            Self::AtMost(targets) if listed => each(targets, &|n| odds.at_most(n))?,
+            Self::AtMost(targets) if listed => each_within(targets, |n| i64::MIN.into()..=n)?,
             Self::AtMost(targets) => each(targets, &|n| options.at_most(roll, n))?,
-            Self::Exactly(results) => {
-                results.iter().map(|result| Cell::of(odds.exactly(result.clone()))).collect()
-            }
+            Self::Exactly(results) => exactly(results)?,
             Self::Outcomes => {
                 check_outcomes(odds.len())?;
-                let values = odds.outcomes().map(|outcome| outcome.value());
-                let cells = values.map(|value| (value.clone(), Cell::of(odds.exactly(value))));
-                let unlisted = Cell::of(odds.chance_that(|_| false));
-                return Ok(Answer::Outcomes(cells.collect(), unlisted));
+                let values: Vec<_> = odds.outcomes().map(|outcome| outcome.value()).collect();
+                let cells = exactly(&values)?;
+                let unlisted = Cell::of(options.chance_that(odds, |_| false)?);
+                return Ok(Answer::Outcomes(values.into_iter().zip(cells).collect(), unlisted));
             }
         }))
     }

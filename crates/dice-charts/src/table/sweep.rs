@@ -1,6 +1,6 @@
 //! Filling a table: the odds of each roll, for each value of each variable.
 
-use dice_core::{Error, ErrorKind, Expr, Limit, Number, Value};
+use dice_core::{Error, ErrorKind, Expr, Number, Value};
 use dice_odds::{Distribution, Options};
 
 use super::numbers::{MOST_CELLS, too_many};
@@ -169,17 +169,7 @@ impl Sweep {
     fn answers(&self) -> Result<(Question, Vec<Answer>), Error> {
         let options = self.options.clone().pooled();
         let ask = |question: &Question| {
-            // The options count the work of the odds, but not of reading them again and again.
-            let mut work_left = options.work();
-            self.for_each_roll(&options, |roll, odds| {
-                work_left = work_left.checked_sub(question.work(odds)).ok_or_else(|| {
-                    let limit = options.work();
-                    let message =
-                        format!("the table needs more than the limit of {limit} units of work");
-                    Error::over(Limit::Work, message)
-                })?;
-                question.answer(roll, odds, &options)
-            })
+            self.for_each_roll(&options, |roll, odds| question.answer(roll, odds, &options))
         };
         if let Some(question) = &self.question {
             return Ok((question.clone(), ask(question)?));

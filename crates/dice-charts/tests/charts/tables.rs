@@ -94,7 +94,7 @@ fn a_mistake_is_named() {
         (n("{n}+{m}").with_variable("m", 1..=i64::MAX), ErrorKind::Limit, "10,000 cells"),
         (n("{n}+{m}").with_variable("m", [0; 0]), ErrorKind::Invalid, "empty"),
         (
-            sweep("d1000000").with_question(Question::AtMost((1..=9999).into())),
+            sweep("100000d6kh1").with_question(Question::AtMost((1..=9999).into())),
             ErrorKind::Limit,
             "work",
         ),
@@ -104,6 +104,14 @@ fn a_mistake_is_named() {
         let error = sweep.table().unwrap_err();
         assert!(error.kind() == kind && error.message().contains(words), "{error:?}");
     }
+}
+
+#[test]
+fn many_targets_take_one_pass_over_the_odds() {
+    let options = dice_odds::Options::default().with_work(2_000_000);
+    let sweep = sweep("d100000").with_options(options);
+    let table = sweep.with_question(Question::AtLeast((1..=1000).into())).table().unwrap();
+    assert!(table.with_fractions(true).to_csv().ends_with("1000,99001/100000\n"));
 }
 
 #[test]

@@ -87,9 +87,8 @@ impl<'a> Mixer<'a> {
         // Each part, with the factor that takes its weights to the common total.
         let scaled = parts.iter().zip(&totals).filter(|(part, _)| !part.odds.is_empty()).map(
             |(part, own)| {
-                budget
-                    .spend(2 * big::product_cost(big::width(own), width + 1 - big::width(own)))?;
-                big::product(budget, &(&total / own), &part.ways).map(|factor| (&part.odds, factor))
+                let scale = big::quotient(budget, &total, own)?;
+                big::product(budget, &scale, &part.ways).map(|factor| (&part.odds, factor))
             },
         );
         let Some((low, len)) = self.dense_span() else {
@@ -104,7 +103,9 @@ impl<'a> Mixer<'a> {
         let mut table = Table::zeros(budget, len, width)?;
         for part in scaled {
             let (odds, factor) = part?;
-            budget.spend(cost([odds.len(), odds.table.width() + 1, big::width(&factor)]))?;
+            // A pass over each row for each word of the shorter number, and one to reach the row.
+            let passes = odds.table.width().min(big::width(&factor)) + 1;
+            budget.spend(cost([odds.len(), width, passes]))?;
             let at = odds.whole_ends().map_or(0, |(own, _)| own.abs_diff(low) as usize);
             table.add_scaled(at, &odds.table, 0..odds.len(), &big::words(&factor));
         }

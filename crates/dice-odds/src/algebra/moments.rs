@@ -130,7 +130,12 @@ impl Moments {
 
     /// The work of one step on moments of this size, most of which is in reducing fractions.
     pub fn cost(&self) -> u64 {
-        self.0.iter().map(|moment| 4 * big::gcd_cost(big::width(moment.denominator()))).sum()
+        4 * self.reducing_cost()
+    }
+
+    /// The work of reducing each of the three fractions once.
+    pub fn reducing_cost(&self) -> u64 {
+        self.0.iter().map(|moment| big::gcd_cost(big::width(moment.denominator()))).sum()
     }
 }
 
@@ -140,17 +145,17 @@ impl Odds {
         match &self.tail {
             Tail::Known(moments) => Ok(Some((**moments).clone())),
             Tail::Unknown => Ok(None),
-            Tail::None => {
-                let width = self.table.width();
-                budget.spend(cost([self.len(), width + 30, 4]) + 3 * big::gcd_cost(width))?;
-                Ok(self.listed_moments())
-            }
+            Tail::None => self.listed_moments(budget),
         }
     }
 
     /// The moments of the weights that are listed, if the values are numbers.
-    pub fn listed_moments(&self) -> Option<Moments> {
+    pub fn listed_moments(&self, budget: &Budget) -> Result<Option<Moments>> {
+        let width = self.table.width();
+        // Reducing the three sums is nearly all the work for `1000000d6kh1`, which has six rows.
+        let reducing = 3 * big::gcd_cost(big::width(&self.total));
         if let Values::Run(low) = self.values {
+            budget.spend(cost([self.len(), width + 4, 3]) + reducing)?;
             // With w the weight in row i, running sums of running sums give Σw, Σw·i and
             // Σw·i(i−1)/2 with additions alone. Two more words hold the factor of up to i².
             let [mut mass, mut by_index, mut by_pairs] =
@@ -165,15 +170,22 @@ impl Odds {
             // The value is x = low + i, so x² = i(i−1) + i + (i + x)·low.
             let first = &mass * low + &by_index;
             let second = by_pairs * 2 + &by_index + (by_index + &first) * low;
-            return Some(Moments(
+            return Ok(Some(Moments(
                 [mass, first, second].map(|sum| RBig::from_parts(sum, self.total.clone())),
-            ));
+            )));
         }
+        budget.spend(cost([self.len(), width + 30, 4]) + reducing)?;
         // Adding fractions takes a gcd each time, so values that share a denominator are first
         // summed as whole numbers. `exact(d100 / 2)` then has only two sets of fractions to add.
         let mut by_denominator = BTreeMap::<u64, [IBig; 3]>::new();
+        let mut lease = budget.lease(0)?;
         for (value, ways) in self.entries() {
-            let number = value.as_number()?;
+            let Some(number) = value.as_number() else { return Ok(None) };
+            if !by_denominator.contains_key(&(number.denominator() as u64)) {
+                // Its three sums, and then its three fractions.
+                budget.spend(1000)?;
+                budget.extend(&mut lease, 300 + cost([width, 3, 8]))?;
+            }
             let mut term = IBig::from(big::from_words(ways));
             for sum in by_denominator.entry(number.denominator() as u64).or_default() {
                 *sum += &term;
@@ -190,11 +202,12 @@ impl Odds {
         // common multiple through most additions, whereas adding in pairs meets it only in the last
         // few.
         while parts.len() > 1 {
+            budget.spend(parts.iter().map(Moments::reducing_cost).sum())?;
             let both =
                 |pair: &[Moments]| pair[1..].iter().fold(pair[0].clone(), |a, b| a.beside(b));
             parts = parts.chunks(2).map(both).collect();
         }
-        Some(parts.pop().unwrap_or_default().scaled(&UBig::ONE, &self.total))
+        Ok(Some(parts.pop().unwrap_or_default().scaled(&UBig::ONE, &self.total)))
     }
 
     /// The tail of two independent values after a step that moments can follow.

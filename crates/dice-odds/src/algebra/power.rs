@@ -147,7 +147,8 @@ impl Odds {
             sum = add_dice(sum, dice_left - count)?;
             dice_left = count;
             // Each die has multiplied the total, so the count's weight is scaled to match.
-            let ways = &sum.total / &counts.total * big::from_words(ways);
+            let scale = big::quotient(budget, &sum.total, &counts.total)?;
+            let ways = big::product(budget, &scale, &big::from_words(ways))?;
             sum = sum.with_zero(budget, &ways)?;
         }
         Ok(add_dice(sum, dice_left)?.with_tail(tail))

@@ -1,11 +1,13 @@
 //! The odds of every result of a roll, and the questions that they answer.
 
+mod charged;
 #[cfg(feature = "serde")]
 mod json;
 mod process;
 mod statistics;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use dashu_int::UBig;
 use dice_core::{Number, Result, Value};
@@ -14,7 +16,7 @@ pub use process::Versus;
 
 use crate::algebra::{Odds, Tail};
 use crate::weights::big;
-use crate::{Chance, Fraction, Ways};
+use crate::{Chance, Fraction, Moment, Ways};
 
 /// Every result of a roll, each with its ways over one shared total.
 ///
@@ -27,6 +29,8 @@ pub struct Distribution {
     /// Every row has some weight.
     odds: Odds,
     unresolved: UBig,
+    /// The mean and the variance, once they have been asked for.
+    moments: OnceLock<Box<[Moment; 2]>>,
 }
 
 /// One result of a [`Distribution`].
@@ -43,7 +47,7 @@ impl Distribution {
         if unresolved.is_zero() {
             odds.tail = Tail::None;
         }
-        Self { odds, unresolved }
+        Self { odds, unresolved, moments: OnceLock::new() }
     }
 
     /// The results that can happen, ascending.

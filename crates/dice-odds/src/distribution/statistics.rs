@@ -4,9 +4,10 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 use dice_core::{Error, ErrorKind, Number, Result, Value};
 
-use crate::algebra::{Moments, Tail};
+use crate::algebra::Tail;
+use crate::budget::Budget;
 use crate::weights::{big, row};
-use crate::{Distribution, Fraction, Moment};
+use crate::{Distribution, Fraction, Moment, Options};
 
 /// Statistics. Those that return a [`Result`] fail if a result is not a number.
 impl Distribution {
@@ -72,18 +73,28 @@ impl Distribution {
         self.odds.ends().map(|(_, high)| high)
     }
 
-    /// The mean and the variance.
+    /// The mean and the variance, whatever they cost.
     pub(super) fn moments(&self) -> Result<[Moment; 2]> {
+        let unlimited = Options::default().with_work(u64::MAX).with_memory(u64::MAX);
+        self.moments_within(&Budget::new(&unlimited)).cloned()
+    }
+
+    /// The mean and the variance, which are worked out only once.
+    pub(super) fn moments_within(&self, budget: &Budget) -> Result<&[Moment; 2]> {
+        if let Some(known) = self.moments.get() {
+            return Ok(known);
+        }
         self.odds.demand_numbers()?;
-        let both = |moments: &Moments, is_exact| {
-            [moments.mean(), moments.variance()]
-                .map(|value| Moment { value: Fraction(value), is_exact })
-        };
-        Ok(match &self.odds.tail {
-            Tail::Known(moments) => both(moments, true),
+        let (moments, is_exact) = match &self.odds.tail {
+            Tail::Known(moments) => ((**moments).clone(), true),
             tail => {
-                both(&self.odds.listed_moments().expect("the results are numbers"), tail.is_none())
+                let listed = self.odds.listed_moments(budget)?;
+                (listed.expect("the results are numbers"), tail.is_none())
             }
-        })
+        };
+        budget.spend(moments.reducing_cost())?;
+        let both = [moments.mean(), moments.variance()]
+            .map(|value| Moment { value: Fraction(value), is_exact });
+        Ok(self.moments.get_or_init(|| Box::new(both)))
     }
 }

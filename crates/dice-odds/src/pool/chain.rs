@@ -33,6 +33,10 @@ impl Engine<'_> {
             return Ok(chain);
         }
         budget.afford(cost([size(limit), size(limit) / 64 + 200]))?;
+        // Each roll of `d6!>1.limit(100000)` adds at least four rows and widens them all. On average
+        // the table is a third of its last size, and each roll passes over it more than three times.
+        let rows = size(limit).saturating_mul(links.go.present().count() - 1);
+        budget.afford(cost([size(limit), rows, big::power_width(&links.go.total, limit)]))?;
         for _ in 1..limit {
             chain = chain.plus(budget, &links.go)?.beside(budget, links.stop.copy(budget)?)?;
         }
@@ -49,8 +53,8 @@ impl Engine<'_> {
         leeway: f64,
     ) -> Result<Odds> {
         let budget = self.budget;
-        let chance = |part: &Odds| RBig::from_parts(part.mass().into(), part.total.clone());
-        let stops = RBig::ONE - chance(&links.go);
+        let chance = |part: &Odds| big::fraction(budget, part.mass(), &part.total);
+        let stops = RBig::ONE - chance(&links.go)?;
         if stops.is_zero() {
             return Err(rules::endless());
         }
@@ -59,7 +63,8 @@ impl Engine<'_> {
             value.as_tuple().map_or(*value == 0, |all| all.iter().all(|one| *one == 0))
         };
         let [_, go] = links.go.split(budget, |value| Ok(is_nothing(value)))?;
-        let goes = chance(&go) / (chance(&go) + &stops);
+        let adds = chance(&go)?;
+        let goes = &adds / (&adds + &stops);
         // The roll that stops is a fresh roll, given that it stops.
         let last = if links.stop.tail.either(&go.tail).is_none() {
             let mass = links.stop.mass();
@@ -150,7 +155,7 @@ impl Engine<'_> {
         if go.is_empty() || stop.is_empty() || !go.tail.is_none() || is_left_exact {
             return Ok(None);
         }
-        let p = RBig::from_parts(go.mass().into(), go.total.clone());
+        let p = big::fraction(self.budget, go.mass(), &go.total)?;
         let explosions = self.explosions(*count, &p, cap, horizon.leeway * *count as f64)?;
         let [stop, go] = [stop, go].map(|part| {
             let mass = part.mass();

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 use dice_core::Result;
 
 use super::row::trimmed;
@@ -77,6 +78,23 @@ pub(crate) fn product(budget: &Budget, a: &UBig, b: &UBig) -> Result<UBig> {
     Ok(a * b)
 }
 
+/// `a` ÷ `b`, rounded down and paid for from the budget.
+pub(crate) fn quotient(budget: &Budget, a: &UBig, b: &UBig) -> Result<UBig> {
+    budget.spend(division_cost(a, b))?;
+    Ok(a / b)
+}
+
+/// A division costs about twice the product of its divisor and its quotient.
+fn division_cost(a: &UBig, b: &UBig) -> u64 {
+    2 * product_cost(width(b), width(a).saturating_sub(width(b)) + 1)
+}
+
+/// `top` over `bottom` in lowest terms, paid for from the budget.
+pub(crate) fn fraction(budget: &Budget, top: impl Into<IBig>, bottom: &UBig) -> Result<RBig> {
+    budget.spend(gcd_cost(width(bottom)))?;
+    Ok(RBig::from_parts(top.into(), bottom.clone()))
+}
+
 /// A lower bound on the words of `base`^`exponent`, by which to refuse it before working it out.
 #[inline]
 pub(crate) fn power_width(base: &UBig, exponent: u64) -> usize {
@@ -108,9 +126,9 @@ pub(crate) fn gcd_cost(width: usize) -> u64 {
 /// The least common multiple.
 pub(crate) fn lcm(budget: &Budget, a: &UBig, b: &UBig) -> Result<UBig> {
     let (small, large) = if a < b { (a, b) } else { (b, a) };
-    // A division costs about twice the product of its divisor and its quotient. Often it is all
-    // that is needed: of the totals 6, 36 and 216 of `d6`, `2d6` and `3d6`, each divides the next.
-    budget.spend(2 * product_cost(width(small), width(large) + 1 - width(small)))?;
+    // Often one division is all that is needed: of the totals 6, 36 and 216 of `d6`, `2d6` and
+    // `3d6`, each divides the next.
+    budget.spend(division_cost(large, small))?;
     let rest = large % small;
     if rest.is_zero() {
         return Ok(large.clone());

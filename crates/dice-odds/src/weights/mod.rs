@@ -15,6 +15,10 @@ use dice_core::Result;
 
 use crate::budget::{Budget, Lease, cost};
 
+/// A table of this many bytes outgrows the processor's cache, and its pages are often new from the
+/// system, which costs more than filling them does.
+const FRESH_PAGES_FROM: u64 = 1 << 20;
+
 /// One weight to a row. A row is `width` words, least significant first.
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
@@ -44,7 +48,8 @@ impl Table {
     #[inline]
     pub fn zeros(budget: &Budget, len: usize, width: usize) -> Result<Self> {
         let lease = budget.lease(cost([len, width, 8]))?;
-        budget.spend(20 + cost([len, width, 2]))?;
+        let per_word = if cost([len, width, 8]) < FRESH_PAGES_FROM { 2 } else { 5 };
+        budget.spend(20 + cost([len, width, per_word]))?;
         // `vec![0; n]` asks the allocator for zeroed memory, which often bypasses its quick cache
         // of small blocks. `black_box` stops the optimiser from fusing these two lines into that
         // call.

@@ -77,6 +77,9 @@ pub(crate) fn subtract_multiple(to: &mut [u64], from: &[u64], factor: u64) {
 /// `to += from * factor`, for a factor of any width.
 #[inline(always)]
 pub(crate) fn add_product(to: &mut [u64], from: &[u64], factor: &[u64]) {
+    // Each word of the factor begins a pass, and one long pass is several times as fast as many
+    // short ones. In `d(d1000)`, weights of one word are scaled by factors of twenty.
+    let (from, factor) = if from.len() < factor.len() { (factor, from) } else { (from, factor) };
     for (shift, &word) in factor.iter().enumerate().take(to.len()) {
         add_multiple(&mut to[shift..], from, word);
     }

@@ -1,7 +1,10 @@
 //! The odds of one roll or several as one chart, with their figures under it.
 
+use std::collections::BTreeSet;
+
 use dice_charts::{Chart, Series};
-use dice_core::Limit;
+use dice_core::internals::bulk;
+use dice_core::{Limit, Value};
 
 use super::odds::Solved;
 use super::output::{Output, name_of};
@@ -13,6 +16,14 @@ use crate::request::task;
 
 /// Measured, for CSV, which takes the most.
 const BYTES_PER_RESULT: u64 = 128;
+/// Each byte of a long result, such as a tuple, is held as a value and as text.
+const BYTES_PER_BYTE: u64 = 4;
+/// Measured, for Markdown. Each roll has a cell in every row, even for a result that it never gives.
+const BYTES_PER_CELL: u64 = 96;
+/// Measured, for text, most of whose line is its bar.
+const BYTES_PER_ROW: u64 = 640;
+/// As in `TextStyle`.
+const USUAL_ROWS: usize = 100;
 
 /// It keeps a series of each roll, which is far smaller than its exact odds.
 #[derive(Default)]
@@ -20,6 +31,10 @@ pub struct Histogram {
     series: Vec<Series>,
     summaries: Vec<Summary>,
     results: usize,
+    /// What the results take beyond what numbers would.
+    long_bytes: u64,
+    /// The different results, up to as many as there are lines for.
+    rows: BTreeSet<Value>,
     kind: Option<task::Chart>,
 }
 
@@ -28,12 +43,27 @@ impl Histogram {
     pub fn add(
         &mut self,
         solved: &Solved,
-        format: Format,
+        output: &Output,
         memory: u64,
         names: &Names,
     ) -> Result<()> {
         self.results += solved.odds.len();
-        check_size(self.results, memory, names)?;
+        let values = || solved.odds.outcomes().map(|outcome| outcome.value());
+        if !solved.odds.is_numeric() {
+            self.long_bytes += BYTES_PER_BYTE * values().map(|value| bulk(&value)).sum::<u64>();
+        }
+        self.check_size(memory, names)?;
+        let Output { format, style, .. } = output;
+        if format.is_prose() {
+            let most = if style.every_row { usize::MAX } else { style.rows.unwrap_or(USUAL_ROWS) };
+            for value in values() {
+                if self.rows.len() >= most {
+                    break;
+                }
+                self.rows.insert(value);
+            }
+            self.check_size(memory, names)?;
+        }
         let name = name_of(&solved.expr);
         if format.is_prose() {
             self.summaries.extend(Summary::of(name.clone(), &solved.odds));
@@ -62,21 +92,23 @@ impl Histogram {
         output.chart(chart)?;
         summary::write(&self.summaries, is_alone, output)
     }
-}
 
-fn check_size(results: usize, memory: u64, names: &Names) -> Result<()> {
-    let needed = results as u64 * BYTES_PER_RESULT;
-    if needed <= memory {
-        return Ok(());
+    fn check_size(&self, memory: u64, names: &Names) -> Result<()> {
+        let (results, rows) = (self.results, self.rows.len() as u64);
+        let row_bytes = BYTES_PER_ROW + self.series.len() as u64 * BYTES_PER_CELL;
+        let needed = results as u64 * BYTES_PER_RESULT + self.long_bytes + rows * row_bytes;
+        if needed <= memory {
+            return Ok(());
+        }
+        let message = format!(
+            "a chart of {results} results needs more than the limit of {memory} bytes of memory"
+        );
+        let hint = format!(
+            "raise the limit with `{}`, or use `{}` or `{}`",
+            names.spell(Name::Limit(Limit::Memory, Some(needed.next_multiple_of(1 << 20)))),
+            names.setting("at_least"),
+            names.choice("format", Format::Json),
+        );
+        Err(dice_core::Error::over(Limit::Memory, message).with_hint(hint).into())
     }
-    let message = format!(
-        "a chart of {results} results needs more than the limit of {memory} bytes of memory"
-    );
-    let hint = format!(
-        "raise the limit with `{}`, or use `{}` or `{}`",
-        names.spell(Name::Limit(Limit::Memory, Some(needed.next_multiple_of(1 << 20)))),
-        names.setting("at_least"),
-        names.choice("format", Format::Json),
-    );
-    Err(dice_core::Error::over(Limit::Memory, message).with_hint(hint).into())
 }

@@ -6,9 +6,10 @@
 
 use dice_core::Expr;
 use dice_core::internals::json::Entry;
-use dice_odds::{Distribution, Outcome};
+use dice_odds::{Distribution, Options, Outcome};
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
+use crate::format::Format;
 use crate::json;
 use crate::request::task;
 
@@ -50,6 +51,24 @@ struct LongOutcome<'a> {
 }
 
 impl Solved {
+    /// The odds of a roll. The one limit of work also covers what `format` will say of them, or
+    /// what any format would, if it is not yet known.
+    pub fn odds_for(
+        format: Option<Format>,
+        expr: &Expr,
+        options: Options,
+    ) -> dice_core::Result<Distribution> {
+        let options = options.pooled();
+        let odds = options.odds(expr)?;
+        if format.is_none_or(|format| format == Format::Json) {
+            options.charge_for_digits(&odds)?;
+        }
+        if format.is_none_or(|format| format == Format::Json || format.is_prose()) {
+            options.find_moments(&odds)?;
+        }
+        Ok(odds)
+    }
+
     /// At most what the counts take: two digits fit in a byte.
     pub(super) fn bytes_of_ways(&self) -> u64 {
         (self.odds.len() as u64).saturating_mul(self.digits() as u64 / 2)

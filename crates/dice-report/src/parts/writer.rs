@@ -63,9 +63,7 @@ impl<'a> Writer<'a> {
             Part::Table(table) => write_table(table, output),
             _ if output.format == Format::Json => output.json(part),
             Part::Roll(rolled) => Ok(rolled.write(is_first, output)?),
-            Part::Odds(solved) => {
-                self.histogram.add(solved, output.format, setup.memory, &setup.names)
-            }
+            Part::Odds(solved) => self.histogram.add(solved, output, setup.memory, &setup.names),
             Part::Chance(chance) => Ok(chance.write(is_first, &mut self.sheet, output)?),
             Part::Tally(run) => {
                 run.write(&setup.names, output)?;

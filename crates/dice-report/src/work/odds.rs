@@ -6,6 +6,7 @@ use super::context::{Binder, Context};
 use super::task::Work;
 use crate::caveats::Caveats;
 use crate::error::{Error, Result};
+use crate::format::Format;
 use crate::parts::chance::OneChance;
 use crate::parts::odds::Solved;
 use crate::parts::{Part, Sink};
@@ -29,9 +30,9 @@ impl<'a> Solving<'a> {
         }
     }
 
-    fn solve(&self, expr: &Expr) -> Result<Part> {
+    fn solve(&self, expr: &Expr, format: Option<Format>) -> Result<Part> {
         let Some(target) = self.task.target else {
-            let odds = self.context.odds(|options| options.odds(expr))?;
+            let odds = self.context.odds(|options| Solved::odds_for(format, expr, options))?;
             let (chart, spare_bytes) = (self.task.chart, self.context.memory() / 4);
             return Ok(Part::Odds(Box::new(Solved {
                 expr: expr.clone(),
@@ -50,7 +51,8 @@ impl<'a> Solving<'a> {
 
 impl Work for Solving<'_> {
     fn expression(&mut self, text: &str, _is_last: bool, sink: &mut dyn Sink) -> Result<Caveats> {
-        self.binder.answer(text, |expr| sink.take(self.solve(expr)?))?;
+        let format = sink.format();
+        self.binder.answer(text, |expr| sink.take(self.solve(expr, format)?))?;
         Ok(Caveats::default())
     }
 }

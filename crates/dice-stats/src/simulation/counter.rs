@@ -1,57 +1,73 @@
 //! One thread's counts, kept in an array where that can be done.
 
-use std::collections::BTreeMap;
+use dice_core::{Result, Value};
 
-use dice_core::Value;
-
+use super::store::{Counts, Store};
 use crate::kernel::Sink;
 
 /// The most whole numbers that are counted in the array.
 const WIDEST: u64 = 1 << 16;
 
-pub(super) struct Counter {
+pub(super) struct Counter<'a> {
     /// The counts of the whole numbers from `low` up.
     near: Vec<u64>,
     low: i64,
-    rest: BTreeMap<Value, u64>,
+    rest: Counts,
+    store: &'a Store<'a>,
+    /// How large `rest` may grow before it is handed in to the store.
+    share: u64,
     /// The rolls in order, if they are wanted, since they were last taken.
     pub(super) rolls: Option<Vec<Value>>,
 }
 
-impl Counter {
+impl<'a> Counter<'a> {
     /// It counts any value, and is fastest for whole numbers from `low` to `high`.
-    pub(super) fn new((low, high): (i64, i64), keeps_rolls: bool) -> Self {
+    pub(super) fn new(
+        (low, high): (i64, i64),
+        keeps_rolls: bool,
+        store: &'a Store<'a>,
+        threads: usize,
+    ) -> Self {
         let spare = high.abs_diff(low).saturating_sub(WIDEST - 1);
         // Results gather in the middle of a range too wide for the array.
         let low = low.saturating_add_unsigned(spare / 2);
         let near = vec![0; high.abs_diff(low).min(WIDEST - 1) as usize + 1];
-        Self { near, low, rest: BTreeMap::new(), rolls: keeps_rolls.then(Vec::new) }
+        let (rolls, share) = (keeps_rolls.then(Vec::new), store.share(threads));
+        Self { near, low, rest: Counts::default(), store, share, rolls }
     }
 
+    /// One result may be megabytes long, so the limit is looked at after each that is not whole.
     #[inline]
-    pub(super) fn record(&mut self, value: Value) {
-        match value.as_i64() {
-            Some(whole) => self.take(&[whole]),
-            None => {
-                self.rolls.iter_mut().for_each(|rolls| rolls.push(value.clone()));
-                count_in(&mut self.rest, value);
-            }
+    pub(super) fn record(&mut self, value: Value) -> Result<()> {
+        if let Some(whole) = value.as_i64() {
+            self.take(&[whole]);
+            return Ok(());
         }
+        if let Some(rolls) = &mut self.rolls {
+            self.store.make_room_for(&value)?;
+            rolls.push(value.clone());
+        }
+        count_in(&mut self.rest, value);
+        self.stay_within_share()
     }
 
-    /// A number that the different values so far are no fewer than.
-    pub(super) fn least_values(&self) -> u64 {
-        self.rest.len() as u64
+    pub(super) fn stay_within_share(&mut self) -> Result<()> {
+        if self.rest.size <= self.share {
+            return Ok(());
+        }
+        self.store.hand_in(std::mem::take(&mut self.rest))
     }
 
-    pub(super) fn into_counts(mut self) -> BTreeMap<Value, u64> {
-        let seen = self.near.iter().enumerate().filter(|(_, count)| **count > 0);
-        self.rest.extend(seen.map(|(at, count)| ((self.low + at as i64).into(), *count)));
-        self.rest
+    /// Hands in all that it has counted.
+    pub(super) fn finish(mut self) -> Result<()> {
+        for (at, &count) in self.near.iter().enumerate().filter(|(_, count)| **count > 0) {
+            self.rest.add((self.low + at as i64).into(), count);
+        }
+        self.store.hand_in(self.rest)
     }
 }
 
-impl Sink for Counter {
+impl Sink for Counter<'_> {
     #[inline]
     fn take<T: Copy + Into<i64>>(&mut self, totals: &[T]) {
         let totals = totals.iter().map(|total| (*total).into());
@@ -70,6 +86,6 @@ impl Sink for Counter {
 }
 
 #[cold]
-fn count_in(counts: &mut BTreeMap<Value, u64>, value: Value) {
-    *counts.entry(value).or_default() += 1;
+fn count_in(counts: &mut Counts, value: Value) {
+    counts.add(value, 1);
 }

@@ -73,7 +73,7 @@ impl<'a> Engine<'a> {
                             counter.record(match subject {
                                 Subject::Expr(expr) => roller.total(&**expr)?,
                                 Subject::Combined(combined) => roller.total(combined)?,
-                            });
+                            })?;
                         }
                         if !goes_on(piece.end - piece.start) {
                             return Ok(piece.end);

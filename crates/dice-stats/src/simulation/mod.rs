@@ -4,6 +4,7 @@ mod counter;
 mod engine;
 mod precision;
 mod shard;
+mod store;
 mod workers;
 
 use std::fmt;
@@ -116,7 +117,7 @@ impl Simulation {
     }
 
     /// Bounds memory: sets how many different results, or rolls in order, the tally may hold. The
-    /// default is 10,000,000.
+    /// default is 10,000,000. A long result, such as a tuple, counts as one for each 32 bytes.
     #[must_use]
     pub fn with_max_values(self, max_values: usize) -> Self {
         Self { max_values, ..self }
@@ -172,7 +173,10 @@ impl Simulation {
         loop {
             let round = workers::roll(self, engine, tally.trials()..planned, tally.trials())?;
             tally.merge(&round.tally)?;
-            self.check_values(tally.counts().len() as u64)?;
+            self.check_values(match tally.rolls() {
+                Some(rolls) => rolls.iter().map(store::size).sum(),
+                None => tally.counts().map(|(value, _)| store::size(&value)).sum(),
+            })?;
             if round.was_stopped || planned == most {
                 return Ok((tally, planned));
             }
@@ -189,7 +193,10 @@ impl Simulation {
         }
         let what = if self.keeps_rolls { "rolls in order" } else { "different results" };
         let message = format!("the tally needs more than the limit of {} values", self.max_values);
-        Err(Error::over(Limit::Values, format!("{message} for its {what}")))
+        Err(Error::over(
+            Limit::Values,
+            format!("{message} for its {what}; a long result counts as several"),
+        ))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Shares trials among threads, which claim blocks of them in order.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -9,6 +8,7 @@ use dice_core::{Error, Result, Value};
 
 use super::counter::Counter;
 use super::engine::Engine;
+use super::store::Store;
 use super::{Progress, Simulation};
 use crate::Tally;
 
@@ -21,6 +21,7 @@ pub(super) struct Round {
 struct Job<'a> {
     simulation: &'a Simulation,
     engine: &'a Engine<'a>,
+    store: Store<'a>,
     trials: Range<u64>,
     /// What the watcher is told that the run comes to.
     planned: u64,
@@ -34,7 +35,6 @@ struct Job<'a> {
 /// What one thread did.
 #[derive(Default)]
 struct Share {
-    counts: BTreeMap<Value, u64>,
     /// The rolls of each block, after the number of its first trial.
     rolls: Vec<(u64, Vec<Value>)>,
     /// The part of its last block that it claimed and did not roll.
@@ -51,12 +51,10 @@ pub(super) fn roll(
     before: u64,
 ) -> Result<Round> {
     let planned = before + (trials.end - trials.start);
-    if simulation.keeps_rolls {
-        simulation.check_values(planned)?;
-    }
     let job = Job {
         simulation,
         engine,
+        store: Store::new(simulation, planned)?,
         planned,
         next: trials.start.into(),
         done: before.into(),
@@ -76,29 +74,28 @@ impl Job<'_> {
         let blocks = (self.trials.end - self.trials.start).div_ceil(self.engine.block());
         let allowed = self.simulation.threads.map_or(usize::MAX, usize::from);
         match blocks.min(allowed as u64) {
-            0 | 1 => vec![self.work()],
+            0 | 1 => vec![self.work(1)],
             wanted => {
                 let threads = rayon::current_num_threads().min(wanted as usize);
-                (0..threads).into_par_iter().map(|_| self.work()).collect()
+                (0..threads).into_par_iter().map(|_| self.work(threads)).collect()
             }
         }
     }
 
     #[cfg(not(feature = "rayon"))]
     fn on_threads(&self) -> Vec<Share> {
-        vec![self.work()]
+        vec![self.work(1)]
     }
 
-    fn work(&self) -> Share {
+    fn work(&self, threads: usize) -> Share {
         let Self { simulation, engine, .. } = self;
-        let mut counter = Counter::new(engine.likely_range(), simulation.keeps_rolls);
+        let mut counter =
+            Counter::new(engine.likely_range(), simulation.keeps_rolls, &self.store, threads);
         let mut share = Share::default();
         while let Some(block) = self.claim() {
             let rolled =
                 engine.roll(simulation.seed, block.clone(), &mut counter, |n| self.report(n));
-            match rolled
-                .and_then(|end| simulation.check_values(counter.least_values()).map(|()| end))
-            {
+            match rolled.and_then(|end| counter.stay_within_share().map(|()| end)) {
                 Ok(end) => share.unrolled = Some(end..block.end),
                 Err(error) => {
                     self.has_failed.store(true, Relaxed);
@@ -109,7 +106,10 @@ impl Job<'_> {
                 .rolls
                 .extend(counter.rolls.as_mut().map(|rolls| (block.start, std::mem::take(rolls))));
         }
-        Share { counts: counter.into_counts(), ..share }
+        if let Err(error) = counter.finish() {
+            share.failure.get_or_insert((self.trials.end, error));
+        }
+        share
     }
 
     /// After a failure no block is begun, but earlier ones finish, since theirs would come first.
@@ -140,13 +140,9 @@ impl Job<'_> {
         let mut all = shares.pop().unwrap_or_default();
         let mut gaps = Vec::from_iter(all.unrolled);
         for share in shares {
-            for (value, count) in share.counts {
-                *all.counts.entry(value).or_default() += count;
-            }
             all.rolls.extend(share.rolls);
             gaps.extend(share.unrolled);
         }
-        self.simulation.check_values(all.counts.len() as u64)?;
 
         all.rolls.sort_by_key(|(start, _)| *start);
         let rolls = all.rolls.into_iter().flat_map(|(_, rolls)| rolls);
@@ -156,6 +152,6 @@ impl Job<'_> {
         gaps.sort_by_key(|gap| (gap.start, gap.end));
         let mut start = self.trials.start;
         let rolled = gaps.into_iter().map(|gap| std::mem::replace(&mut start, gap.end)..gap.start);
-        Ok(Tally::simulated(all.counts, rolls, self.simulation.seed, rolled))
+        Ok(Tally::simulated(self.store.take_counts(), rolls, self.simulation.seed, rolled))
     }
 }
