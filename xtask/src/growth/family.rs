@@ -20,9 +20,9 @@ pub struct Family {
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Limits {
     #[default]
-    OfRolls,
-    OfOdds,
-    OfValues,
+    Rolls,
+    Odds,
+    Values,
 }
 
 pub struct Allowance {
@@ -40,8 +40,7 @@ struct File {
 
 pub fn all() -> Result<Vec<Family>> {
     let File { rolls, odds, simulations } = toml::from_str(include_str!("families.toml"))?;
-    let groups =
-        [(Limits::OfRolls, rolls), (Limits::OfOdds, odds), (Limits::OfValues, simulations)];
+    let groups = [(Limits::Rolls, rolls), (Limits::Odds, odds), (Limits::Values, simulations)];
     let held_to = |(limits, group): (_, Vec<Family>)| {
         group.into_iter().map(move |family| Family { limits, ..family })
     };
@@ -71,20 +70,20 @@ impl Family {
 impl Limits {
     fn flags(self) -> &'static str {
         match self {
-            Self::OfRolls => "",
-            Self::OfOdds => "--max-work 2e8 --max-memory 64MiB",
-            Self::OfValues => "--max-values 200000 --seed 1",
+            Self::Rolls => "",
+            Self::Odds => "--max-work 2e8 --max-memory 64MiB",
+            Self::Values => "--max-values 200000 --seed 1",
         }
     }
 
     pub fn allowance(self) -> Allowance {
         match self {
             // What `dice_core::Limits` promises of its defaults.
-            Self::OfRolls => Allowance { seconds: 1.0, megabytes: 200.0 },
+            Self::Rolls => Allowance { seconds: 1.0, megabytes: 200.0 },
             // Three nanoseconds a unit. The odds and their chart may each hold the limit of memory.
-            Self::OfOdds => Allowance { seconds: 0.6, megabytes: 150.0 },
+            Self::Odds => Allowance { seconds: 0.6, megabytes: 150.0 },
             // The time is that of the trials asked for. A value is held in a tally and in a chart.
-            Self::OfValues => Allowance { seconds: 2.0, megabytes: 80.0 },
+            Self::Values => Allowance { seconds: 2.0, megabytes: 80.0 },
         }
     }
 }
