@@ -1,7 +1,7 @@
 //! `cargo xtask growth`: finds input that costs the command more than its limits allow.
 //!
 //! Each family of input is run at ever greater sizes, under small limits. Work that is done without
-//! being charged for shows as a run that is out of step with them, whether it is answered or refused.
+//! being charged for shows as a run that is out of step with them, be it answered or refused.
 
 mod family;
 mod measure;

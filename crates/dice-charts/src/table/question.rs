@@ -87,7 +87,7 @@ impl Question {
             Ok(options.chances_within(odds, &ranges)?.into_iter().map(Cell::of).collect())
         };
         let each_within = |targets: &Numbers, range: fn(Value) -> RangeInclusive<Value>| {
-            // Numbers sort first, so this fails as `Distribution::at_least` does if any result is not one.
+            // A target needs numbers. They sort first, so if the last result is one, all are.
             odds.outcomes().next_back().map(|last| Number::try_from(&last.value())).transpose()?;
             within(targets.as_slice().iter().map(|&target| range(target.into())).collect())
         };

@@ -1,8 +1,8 @@
 //! Reading a finished distribution within the limits of a call.
 //!
-//! The six weights of `1000000d6kh1` take a moment to find, but each has 778,000 digits, and putting
+//! The six weights of `1000000d6kh1` are quickly found, but each has 778,000 digits, and putting
 //! one chance in lowest terms takes seconds. The sibling crates read odds through these methods,
-//! with [pooled](Options::pooled) options, so that one limit covers the odds and what is said of them.
+//! with [pooled](Options::pooled) options, so that one limit covers the odds and their figures.
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
