@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use dice_report::{Caveats, Error, Format, Reporter, Request, Stream, Style, Task};
+use dice_report::{Caveats, Error, Format, Reporter, Request, Stream, Style, Task, Warning};
 
 use crate::failure::{self, Result};
 use crate::input::{self, Line};
 use crate::output::{Destination, Output};
-use crate::{flags, interrupt, watch};
+use crate::{flags, interrupt, terminal, watch};
 
 /// A request whose output is open.
 pub struct Answer {
@@ -67,7 +67,7 @@ impl Answer {
         };
         let caveats = stream.finish()?;
         self.output.finish()?;
-        print_notes(&caveats)?;
+        print_caveats(&caveats, None, self.destination.is_json())?;
         let shortfall = shortfall.or(caveats.shortfall).or(interrupt::check().err());
         status.map_or_else(|| shortfall.map_or(Ok(ExitCode::SUCCESS), Err), Ok)
     }
@@ -92,7 +92,7 @@ fn feed_lines(
         match text.and_then(|text| stream.push(&text)) {
             Ok(caveats) if caveats.is_cancelled() => return Ok(Fed::Well(caveats.shortfall)),
             Ok(caveats) => {
-                print_notes(&caveats)?;
+                print_caveats(&caveats, Some(number), as_json)?;
                 (has_answer, shortfall) = (true, shortfall.or(caveats.shortfall));
             }
             Err(error) if failure::is_of_input(&error) => {
@@ -111,6 +111,14 @@ fn feed_lines(
     }
 }
 
-fn print_notes(caveats: &Caveats) -> io::Result<()> {
+fn print_caveats(caveats: &Caveats, line: Option<usize>, as_json: bool) -> io::Result<()> {
+    for warning in &caveats.warnings {
+        let warning = line.into_iter().fold(warning.clone(), Warning::with_line);
+        if as_json {
+            warning.write_json(&mut io::LineWriter::new(io::stderr()))?;
+        } else {
+            terminal::print_error(|columns, coloured| warning.render(columns, coloured))?;
+        }
+    }
     caveats.notes.iter().try_for_each(|note| writeln!(io::stderr(), "note: {note}"))
 }

@@ -1,7 +1,7 @@
 //! Why a command stopped: on standard error, and as an exit status.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -48,8 +48,7 @@ pub fn report(error: &Error, as_json: bool) -> ExitCode {
     let _ = if as_json {
         error.write_json(&mut io::LineWriter::new(io::stderr()))
     } else {
-        let columns = terminal::columns_of_errors().unwrap_or(100);
-        writeln!(anstream::stderr(), "{}", error.render(columns, terminal::is_decorated()))
+        terminal::print_error(|columns, coloured| error.render(columns, coloured))
     };
     ExitCode::from(match error.kind() {
         None => 1,

@@ -1,6 +1,6 @@
 //! What only a terminal has: a width, colour, and progress bars.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -21,4 +21,9 @@ pub fn progress_bar(label: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(0).with_style(style).with_message(label).with_finish(ProgressFinish::AndClear)
+}
+
+/// Prints on standard error what `render` gives for its width, and for whether it takes colour.
+pub fn print_error(render: impl FnOnce(usize, bool) -> String) -> io::Result<()> {
+    writeln!(anstream::stderr(), "{}", render(columns_of_errors().unwrap_or(100), is_decorated()))
 }

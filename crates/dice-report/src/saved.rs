@@ -6,12 +6,6 @@ use dice_core::ErrorKind;
 
 use crate::error::{Error, Result};
 
-/// Reads a file of at most so many mebibytes. The lines of the text end in `\n`.
-pub fn text(name: &str, file: &mut dyn Read, mebibytes: u64) -> Result<String> {
-    let text = decoded(name, file, mebibytes)?.replace('\u{feff}', "");
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 /// Reads a file of JSON values, of at most so many mebibytes.
 pub fn json(name: &str, file: &mut dyn Read, mebibytes: u64) -> Result<String> {
     let mut text = decoded(name, file, mebibytes)?;

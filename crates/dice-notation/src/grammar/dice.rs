@@ -108,7 +108,7 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn no_sides(&self, sign: usize) -> Error {
         self.syntax(Place { start: sign, end: sign + 1 }, "this `d` has no number of sides")
-            .with_hint("write dice such as `3d6`, `d%` or `4dF`")
+            .with_hint("write dice such as `3d6` or `d100`")
     }
 
     #[cold]

@@ -43,7 +43,7 @@ impl Planner<'_> {
     #[inline(never)]
     pub(super) fn bind(&mut self, slot: Slot, body: ValueId) -> Result<Odds> {
         let mut odds = match self.cases(slot, body)? {
-            Some(cases) => self.mix(slot, cases, body),
+            Some(mut cases) => self.mix(slot, &mut cases, body),
             None => self.each_hand(slot, body),
         };
         if let Ok(odds) = &mut odds {
@@ -76,7 +76,7 @@ impl Planner<'_> {
     }
 
     #[inline(never)]
-    fn mix(&mut self, slot: Slot, mut cases: Box<Cases>, body: ValueId) -> Result<Odds> {
+    fn mix(&mut self, slot: Slot, cases: &mut Cases, body: ValueId) -> Result<Odds> {
         let mut mixer = Box::new(Mixer::new(self.budget));
         for (binding, ways) in cases.all.drain(..) {
             mixer.add(

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use dice_charts::internals::titled;
 use dice_charts::{Chart, Series};
 use dice_core::internals::bulk;
 use dice_core::{Limit, Value};
@@ -64,7 +65,11 @@ impl Histogram {
             }
             self.check_size(memory, names)?;
         }
-        let name = name_of(&solved.expr);
+        let mut name = name_of(&solved.expr);
+        // A program that reads CSV finds its columns by the notation.
+        if *format != Format::Csv {
+            name = titled(&name, &solved.expr);
+        }
         if format.is_prose() {
             self.summaries.extend(Summary::of(name.clone(), &solved.odds));
         }

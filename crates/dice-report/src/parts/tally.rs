@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use dice_charts::internals::{fixed, grouped, number};
+use dice_charts::internals::{fixed, grouped, number, titled};
 use dice_charts::{Chart, Series};
 use dice_odds::Distribution;
 use dice_stats::{Confidence, Tally};
@@ -31,6 +31,9 @@ pub struct Simulated {
 impl Simulated {
     pub(super) fn write(&self, names: &Names, output: &mut Output) -> error::Result<()> {
         let name = self.comment.as_deref().or(self.tally.notation()).unwrap_or("rolls");
+        let roll = self.tally.notation().filter(|_| output.format != Format::Csv);
+        let roll = roll.and_then(|notation| dice_notation::parse(notation).ok());
+        let name = &roll.map_or_else(|| name.to_owned(), |roll| titled(name, &roll));
         if !output.format.is_prose() {
             return output.chart(self.chart(name, names)?);
         }

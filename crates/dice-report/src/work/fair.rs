@@ -65,8 +65,10 @@ impl Work for Testing<'_> {
         if self.roll.is_some() {
             return Err(Error::invalid("a test of fairness takes only one expression"));
         }
-        self.roll = Some((self.binder.parse(text)?, text.into()));
-        Ok(Caveats::default())
+        self.binder.answer(text, |expr| {
+            self.roll = Some((expr.clone(), text.into()));
+            Ok(Caveats::default())
+        })
     }
 
     fn file(&mut self, name: &str, file: &mut dyn Read) -> Result<()> {
