@@ -73,7 +73,7 @@ impl Options {
     /// Whether an offer is right as far as it goes. It may be a part of a roll, whose `let` names
     /// are given elsewhere.
     #[cold]
-    fn works(&self, dialect: Dialect, offer: &str) -> bool {
+    pub(crate) fn works(&self, dialect: Dialect, offer: &str) -> bool {
         let read = self.read_as(dialect, offer, Extent::Whole, &|_| false);
         read.err()
             .is_none_or(|error| matches!(error.kind(), ErrorKind::UnknownName | ErrorKind::Limit))

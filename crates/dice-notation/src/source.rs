@@ -82,27 +82,35 @@ impl<'t> Source<'t> {
         self.offering(place, message, [reading])
     }
 
-    pub fn works(&self, offer: &str) -> bool {
-        (self.judge)(offer)
+    /// A hint to write `text`, if that can be rolled.
+    pub fn offer(&self, text: String, effect: &str) -> Option<String> {
+        advice([(text, effect)], self.judge)
     }
 
-    /// Leaves out a reading that would be an error itself, as `1d6dh` would for `1d6^2`.
     fn offering<const N: usize>(
         &self,
         place: Place,
         message: &str,
         readings: [(String, &str); N],
     ) -> Error {
-        let working = readings.into_iter().filter(|(text, _)| self.works(text));
-        let offers =
-            Vec::from_iter(working.map(|(text, effect)| format!("`{}` {effect}", brief(&text))));
         let error = self.error(ErrorKind::Ambiguous, place, message);
-        if offers.is_empty() {
-            error
-        } else {
-            error.with_hint(format!("write {}", offers.join(", or ")))
-        }
+        advice(readings, self.judge).into_iter().fold(error, Error::with_hint)
     }
+}
+
+/// A hint that offers each reading, which is a text and what it does. It leaves out one that would be
+/// an error itself, as `1d6dh` would for `1d6^2`.
+pub(crate) fn advice<'e>(
+    readings: impl IntoIterator<Item = (String, &'e str)>,
+    works: &dyn Fn(&str) -> bool,
+) -> Option<String> {
+    /// A longer offer is shown without its middle, and reading each of many would take too long.
+    const LONGEST_TRIED: usize = 1000;
+    let working =
+        readings.into_iter().filter(|(text, _)| text.len() > LONGEST_TRIED || works(text));
+    let offers =
+        Vec::from_iter(working.map(|(text, effect)| format!("`{}` {effect}", brief(&text))));
+    (!offers.is_empty()).then(|| format!("write {}", offers.join(", or ")))
 }
 
 /// The known word that a misspelt one is most like, if it is much like any.

@@ -20,7 +20,7 @@ fn two_variables_make_a_grid_of_means() {
     let sweep = sweep("{n}d10>={t}").with_variable("n", 1..=2).with_variable("t", [6, 8]);
     assert_eq!(
         sweep.table().unwrap().to_string(),
-        "{n}d10>={t}: mean\nn \\ t     6     8\n    1  0.50  0.30\n    2  1.00  0.60"
+        "{n}d10>={t} (a count of dice): mean\nn \\ t     6     8\n    1  0.50  0.30\n    2  1.00  0.60"
     );
 }
 

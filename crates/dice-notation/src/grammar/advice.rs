@@ -20,9 +20,7 @@ impl Parser<'_> {
             let hint = "roll again as in `d6rr1` or `d6!`, or several times as in `repeat(3, 2d6)`";
             return Some(hint.into());
         }
-        let offer = |text: String, effect: &str| {
-            self.source.works(&text).then(|| format!("write `{}` {effect}", brief(&text)))
-        };
+        let offer = |text, effect| self.source.offer(text, effect);
         // `4d6-L` and `4d6-H` are how many books and rollers drop a die.
         let dropped = before.strip_suffix('-').and_then(|dice| match word {
             "L" | "l" => offer(format!("{}dl{after}", dice.trim_end()), "to drop the lowest"),
@@ -45,9 +43,7 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn advice_for_rest(&self) -> Option<String> {
         let (roll, rest) = (self.source.between(0, self.end), &self.text[self.at..]);
-        let offer = |text: String, effect: &str| {
-            self.source.works(&text).then(|| format!("write `{}` {effect}", brief(&text)))
-        };
+        let offer = |text, effect| self.source.offer(text, effect);
         // Some rollers number the two kinds of Fate die.
         if self.touching() && roll.ends_with(['F', 'f']) {
             return match rest.split_at_checked(2)? {

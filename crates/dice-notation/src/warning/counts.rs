@@ -32,7 +32,7 @@ impl<'a> Typed<'a> {
             (format!("sum({dice}){test}"), "for the total"),
             (format!("count({})", self.text), "to count dice"),
         ];
-        Some(self.warn(message, readings))
+        self.warn(message, readings)
     }
 
     /// `(3d6)>=3` counts dice, and `(3d6+2)>=3` compares a total. Other tools count in both.
@@ -64,7 +64,7 @@ impl<'a> Typed<'a> {
             (format!("sum{total}{test}"), "for the total"),
             (format!("count({dice}{space}{test})"), "to count the dice alone"),
         ];
-        Some(self.warn("with a number among the dice, this compares their total", readings))
+        self.warn("with a number among the dice, this compares their total", readings)
     }
 }
 

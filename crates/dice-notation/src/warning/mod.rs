@@ -14,7 +14,8 @@ use dice_core::internals::{
 };
 use dice_core::{Error, ErrorKind, Expr, Span};
 
-use crate::source::brief;
+use crate::source::advice;
+use crate::{Dialect, Options};
 use names::Known;
 
 /// A part of a text that probably does not mean what it was read as; see [`warnings`].
@@ -136,13 +137,13 @@ impl<'a> Typed<'a> {
             return None;
         }
         let (times, body) = (self.part(times)?.text, self.part(body)?.text);
-        Some(self.warn(
+        self.warn(
             "this repeats a number, as many times as the dice show",
             [
                 (format!("repeat({body}, {times})"), "to repeat the dice"),
                 (format!("({times})*{body}"), "to multiply"),
             ],
-        ))
+        )
     }
 
     /// `d09` is a d9, but the name of a die from 0 to 9.
@@ -153,21 +154,25 @@ impl<'a> Typed<'a> {
             return None;
         }
         let from_zero = if sides == 9 { ":d09".to_owned() } else { format!("[0..{sides}]") };
-        Some(self.warn(
+        self.warn(
             "this die starts at 1, although its sides are written with a 0",
             [
                 (format!("{count}d{from_zero}"), "to start at 0"),
                 (format!("{count}d{sides}"), "to start at 1"),
             ],
-        ))
+        )
     }
 
-    /// Each reading is a replacement for the text, and what it does.
-    fn warn(self, message: &str, readings: impl IntoIterator<Item = (String, &'a str)>) -> Warning {
-        let offers =
-            readings.into_iter().map(|(text, effect)| format!("`{}` {effect}", brief(&text)));
-        let hint = format!("write {}", Vec::from_iter(offers).join(", or "));
-        Warning { message: message.to_owned(), span: self.span, hint }
+    /// Each reading is a replacement for the text, and what it does. One that would be an error is
+    /// no reading, and without any other there is no doubt: no one means `sum(d1!)=3` by `d1!=3`.
+    fn warn(
+        self,
+        message: &str,
+        readings: impl IntoIterator<Item = (String, &'a str)>,
+    ) -> Option<Warning> {
+        let works = |offer: &str| Options::default().works(Dialect::Native, offer);
+        let hint = advice(readings, &works)?;
+        Some(Warning { message: message.to_owned(), span: self.span, hint })
     }
 
     /// The text before the test that it ends with, and that test: `5d6!!` and `>8`. `None` if it

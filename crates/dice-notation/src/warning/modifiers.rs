@@ -27,7 +27,7 @@ impl Typed<'_> {
             (format!("{before}<>{after}"), "for not equal"),
             (format!("({before})!={after}"), "to explode"),
         ];
-        Some(self.warn("this `!=` explodes the dice, and does not mean not equal", readings))
+        self.warn("this `!=` explodes the dice, and does not mean not equal", readings)
     }
 
     /// In `5d6!!>8` the test is the explosion's, and no d6 is above 8, so nothing explodes.
@@ -63,6 +63,6 @@ impl Typed<'_> {
             (format!("sum({dice})<>{}", test.trim_start_matches('=')), "for not equal")
         });
         let message = "this test belongs to the modifier before it, and no die can meet it";
-        Some(self.warn(message, count.into_iter().chain(unequal).chain([total])))
+        self.warn(message, count.into_iter().chain(unequal).chain([total]))
     }
 }

@@ -30,7 +30,8 @@ fn a_chance_is_exact_even_for_endless_dice() {
     assert_eq!(text(&odds, Format::Text), "d4x, at least 6: 18.75% (3/16)\n");
     assert_eq!(text(&odds, Format::Csv), "roll,at_least,probability,high\nd4x,6,0.1875,0.1875\n");
     let chance = json!({"low": "3/16", "high": "3/16", "probability": 0.1875});
-    assert_eq!(records(&odds), [json!({"format": 1, "notation": "d4x", "chance": chance})]);
+    let record = json!({"format": 1, "notation": "d4x", "chance": chance, "warnings": []});
+    assert_eq!(records(&odds), [record]);
 }
 
 #[test]
@@ -60,9 +61,9 @@ fn long_counts_are_written_as_the_library_writes_them() {
         "30d6x+400d6",
     ] {
         let odds = dice_odds::odds(&dice_notation::parse(roll).unwrap()).unwrap();
-        let wanted = serde_json::to_string(&odds).unwrap() + "\n";
+        let wanted = serde_json::to_string(&odds).unwrap();
         let written = text(&ask("odds", json!({}), &[roll]), Format::Json);
-        assert!(written.ends_with(&wanted[1..]), "{roll}");
+        assert!(written.contains(&wanted[1..wanted.len() - 1]), "{roll}");
     }
 }
 
