@@ -10,13 +10,14 @@ use dice_notation::{Dialect, Options};
 pub fn expressions(words: &[String]) -> Vec<String> {
     const OPERATORS: [char; 6] = ['+', '*', '/', '<', '>', '='];
     let mut texts: Vec<String> = Vec::new();
+    let mut is_ended = false;
     for word in words {
         let continues = word.starts_with(OPERATORS)
             || word.starts_with('%')
             || word.strip_prefix('-').is_some_and(|n| n.is_empty() || n.parse::<Number>().is_ok());
         match texts.last_mut() {
             Some(text)
-                if !has_comment(text)
+                if !is_ended
                     && (continues
                         || text.ends_with(OPERATORS)
                         || text.ends_with(" %")
@@ -26,6 +27,7 @@ pub fn expressions(words: &[String]) -> Vec<String> {
             }
             _ => texts.push(word.clone()),
         }
+        is_ended = has_comment(word.trim_start_matches(OPERATORS));
     }
     texts
 }
