@@ -161,7 +161,7 @@ fn a_value_is_charged_for_its_size() {
     let faces = Vec::from_iter((0..7000).map(|at| format!("{{s{at}}}"))).join(",");
     let total = Roller::seeded(1).total(&parse(&format!("100000d[{faces}]")).unwrap()).unwrap();
     let counts = total.as_symbols().unwrap().iter().map(|(_, count)| count);
-    assert_eq!(counts.fold(0, |sum, count| sum + count), 100_000);
+    assert_eq!(counts.sum::<u64>(), 100_000);
 }
 
 #[test]

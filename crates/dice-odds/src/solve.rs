@@ -3,10 +3,13 @@
 use dice_core::internals::{Subject, resolve};
 use dice_core::{Error, ErrorKind, Number, Result, Rollable};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, cost};
 use crate::plan::{Ceilings, Planner};
 use crate::pool::Engine;
 use crate::{Chance, Distribution, Options};
+
+/// Measured, for building a node of the program and dropping it.
+const WORK_PER_NODE: usize = 200;
 
 impl Options {
     /// The odds of every result of a roll.
@@ -69,7 +72,10 @@ impl Options {
             return Err(Error::new(ErrorKind::Invalid, message));
         }
         let program = resolve(subject.expr())?;
-        let ceilings = Ceilings::find(budget, program, ceiling)
+        // A table binds and resolves its roll again for each cell, however easy the odds are.
+        let ceilings = budget
+            .spend(cost([program.ids().len(), WORK_PER_NODE]))
+            .and_then(|()| Ceilings::find(budget, program, ceiling))
             .map_err(|error| error.or_at(program.about(program.root()).span))?;
         let mut leeway = self.tolerance() / 4.0;
         loop {
