@@ -164,6 +164,7 @@ impl Columns<'_> {
         let is_rival = |other: &&usize| {
             (named.is_none() || is_called_roll && (faces + 1..counts).contains(*other))
                 && **other != faces
+                && (self.is_index(faces) || !self.is_index(**other))
                 && self.lists_faces(**other)
                 && self.is_possible(**other)
                 && (**other < counts || self.is_index(faces) || self.values(**other).is_sorted())

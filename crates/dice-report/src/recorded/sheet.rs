@@ -115,9 +115,19 @@ fn header(above: &[Row], body: &[Row], columns: &[usize]) -> Option<Row> {
         let corner = Cell { text: String::new(), line: row.line() };
         return Some(Row::of([&[corner], &row.cells[..]].concat()));
     }
+    // Row numbers that were moved to the end still have no heading: `Freq,hits,`.
+    let last_named = match *columns {
+        [.., _, before, last]
+            if body.len() > 1
+                && counts_from_the_start(body.iter().flat_map(|row| row.get(last))) =>
+        {
+            Some(before)
+        }
+        _ => columns.last().copied(),
+    };
     let fits = |row: &&Row| match row.is_spaced {
         true => row.cells.len() == width,
-        false => columns.last().is_some_and(|last| row.cells.len() > *last),
+        false => last_named.is_some_and(|last| row.cells.len() > last),
     };
     let headers = || above.iter().rev().filter(fits);
     headers().find(|row| !is_comment(row)).or(headers().next()).cloned()
