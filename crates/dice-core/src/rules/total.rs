@@ -28,15 +28,17 @@ pub fn total(members: &[Value], listed: bool) -> Result<Value> {
         [only] => Ok(only.clone()),
         [_, ..] if listed || !members.iter().all(adds) => Ok(Value::Tuple(members.into())),
         _ => {
-            if members.iter().all(|member| member.as_number().is_some()) {
-                let mut numbers = members.iter().filter_map(Value::as_number);
-                return numbers.try_fold(Number::ZERO, Number::checked_add).map(Value::from);
-            }
+            let mut leading = members.iter().map_while(Value::as_number);
+            let sum = leading.try_fold(Number::ZERO, Number::checked_add)?.into();
+            let Some(first) = members.iter().position(|member| member.as_number().is_none()) else {
+                return Ok(sum);
+            };
             // The symbols are added all at once, since each sum of two would copy the names so far.
             let symbols = Symbols::checked_sum(members.iter().filter_map(Value::as_symbols))?;
             // Symbols can be added to 0, and to no other number.
-            let mut numbers = members.iter().filter(|member| member.as_number().is_some());
-            numbers.try_fold(symbols.into(), |sum, zero| Sign::Plus.apply_to_values(&sum, zero))
+            let later = members[first..].iter().filter(|member| member.as_number().is_some());
+            let add = |all, zero| Sign::Plus.apply_to_values(&all, zero);
+            [&sum].into_iter().chain(later).try_fold(symbols.into(), add)
         }
     }
 }
