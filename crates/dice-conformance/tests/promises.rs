@@ -55,12 +55,17 @@ fn stored_rolls_are_what_their_seeds_still_give() {
 }
 
 #[test]
-fn stored_odds_keep_their_fields() {
+fn stored_odds_keep_their_fields_and_open_whole() {
     for then in open::<Vec<Json>>("stored/odds-1.json") {
         let roll = parse(then["notation"].as_str().unwrap()).unwrap();
         let mut now = to_value(dice_odds::odds(&roll).unwrap()).unwrap();
         (now["format"], now["notation"]) = (1.into(), to_value(&roll).unwrap());
         assert!(holds(&now, &then), "{roll}");
+
+        let read: dice_odds::Distribution = serde_json::from_value(then.clone()).unwrap();
+        let mut again = to_value(read).unwrap();
+        (again["format"], again["notation"]) = (1.into(), now["notation"].clone());
+        assert!(holds(&again, &then), "{roll}");
     }
 }
 

@@ -11,7 +11,17 @@ use crate::{Error, Number, Result};
 
 /// The result of a roll, or the value of a face.
 ///
-/// Values sort with numbers first, in ascending order, then texts, symbols and tuples.
+/// Values sort with numbers first, in ascending order, then texts, symbols and tuples. `try_from`
+/// converts one to an integer, an `f64`, a `bool`, a `&str` or an array of these.
+///
+/// ```
+/// use dice_core::Value;
+///
+/// let state = Value::from([2, 300]);
+/// assert_eq!(<[i64; 2]>::try_from(&state)?, [2, 300]);
+/// assert!(<[u8; 2]>::try_from(&state).is_err() && <[i64; 3]>::try_from(&state).is_err());
+/// # Ok::<(), dice_core::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Value {
@@ -99,6 +109,55 @@ impl TryFrom<&Value> for Number {
         value.as_number().ok_or_else(|| not_a_number(value))
     }
 }
+
+/// Fails with [`ErrorKind::Invalid`](crate::ErrorKind::Invalid) if the value is not a text.
+impl<'a> TryFrom<&'a Value> for &'a str {
+    type Error = Error;
+
+    fn try_from(value: &'a Value) -> Result<Self> {
+        value.as_text().ok_or_else(|| Error::invalid("the value is not a text"))
+    }
+}
+
+/// Takes a tuple apart, as in `let [saves, failures] = <[i64; 2]>::try_from(state)?`.
+impl<'a, T: TryFrom<&'a Value, Error = Error>, const N: usize> TryFrom<&'a Value> for [T; N] {
+    type Error = Error;
+
+    fn try_from(value: &'a Value) -> Result<Self> {
+        let misfit = || Error::invalid(format!("the value is not a tuple of {N} parts"));
+        let parts = value.as_tuple().ok_or_else(misfit)?.iter().map(T::try_from);
+        parts.collect::<Result<Vec<T>>>()?.try_into().map_err(|_| misfit())
+    }
+}
+
+/// A type that a number converts to, for a value or a reference to one.
+macro_rules! try_from_number {
+    ($($type:ty),* => $convert:expr) => {$(
+        impl TryFrom<&Value> for $type {
+            type Error = Error;
+
+            fn try_from(value: &Value) -> Result<Self> {
+                let number = Number::try_from(value)?;
+                let misfit = || format!("{number} does not fit in `{}`", stringify!($type));
+                $convert(number).ok_or_else(|| Error::invalid(misfit()))
+            }
+        }
+
+        impl TryFrom<Value> for $type {
+            type Error = Error;
+
+            fn try_from(value: Value) -> Result<Self> {
+                Self::try_from(&value)
+            }
+        }
+    )*};
+}
+
+try_from_number!(i64 => Number::to_i64);
+try_from_number!(i8, i16, i32, u8, u16, u32, u64, usize => |n: Number| n.to_i64()?.try_into().ok());
+try_from_number!(f64 => |n: Number| Some(n.to_f64()));
+// Any number but 0 is true, as in the notation.
+try_from_number!(bool => |n: Number| Some(n != Number::ZERO));
 
 #[cold]
 fn not_a_number(value: &Value) -> Error {

@@ -4,9 +4,8 @@
 use dice_core::{Result, Value, ready};
 use dice_odds::{Distribution, odds};
 
-fn after_save(state: &Value, roll: &Value) -> Value {
-    let Some([saves, failures]) = state.as_tuple() else { return state.clone() };
-    let [saves, failures, roll] = [saves, failures, roll].map(|value| value.as_i64().unwrap_or(0));
+fn after_save([saves, failures]: [i64; 2], roll: &Value) -> Value {
+    let roll = roll.as_i64().unwrap_or(0);
     match (saves + i64::from(roll >= 10), failures + i64::from(roll < 10) + i64::from(roll == 1)) {
         _ if roll == 20 => "lives".into(),
         (3.., _) => "lives".into(),
@@ -17,8 +16,10 @@ fn after_save(state: &Value, roll: &Value) -> Value {
 
 fn fate() -> Result<Distribution> {
     let d20 = odds(&ready::d20())?;
-    (0..5).try_fold(Distribution::certain([0, 0]), |states, _| {
-        states.then(|state| d20.map(|roll| after_save(state, roll)))
+    Distribution::certain([0, 0]).run_to_end(|state| match state.try_into() {
+        Ok(so_far) => d20.map(|roll| after_save(so_far, roll)).map(Some),
+        // A text is an end.
+        Err(_) => Ok(None),
     })
 }
 

@@ -27,6 +27,8 @@ pub(crate) const LEAST_COUNTED_BYTES: u64 = 4096;
 pub(crate) struct Budget<'a> {
     options: &'a Options,
     spent: Cell<u64>,
+    /// How much of that the calls which share the limit know of.
+    shared: Cell<u64>,
     /// Once more than this is spent, either the limit is passed or the watcher is due. One number
     /// stands for both, so that `spend` makes only one comparison.
     next_poll: Cell<u64>,
@@ -49,7 +51,8 @@ impl<'a> Budget<'a> {
         let spent = options.shared_work().map_or(0, |shared| shared.load(Relaxed));
         let next_poll =
             Cell::new((spent / WATCH_EVERY + 1).saturating_mul(WATCH_EVERY).min(options.work()));
-        Self { options, spent: Cell::new(spent), next_poll, held: OnceCell::new() }
+        let (spent, shared) = (Cell::new(spent), Cell::new(spent));
+        Self { options, spent, shared, next_poll, held: OnceCell::new() }
     }
 
     /// Counts work. Fails if that passes the limit, or if the watcher cancels.
@@ -101,6 +104,25 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Calls a user's closure, whose own calls may share the limit.
+    pub fn call<T>(&self, closure: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.share();
+        let result = closure()?;
+        self.share();
+        self.spend(0).map(|()| result)
+    }
+
+    /// Tells the calls that share the limit of this one's work, and learns of theirs.
+    #[inline]
+    fn share(&self) {
+        let Some(all) = self.options.shared_work() else { return };
+        let own = self.spent.get() - self.shared.get();
+        let (Ok(before) | Err(before)) =
+            all.fetch_update(Relaxed, Relaxed, |all| Some(all.saturating_add(own)));
+        self.spent.set(before.saturating_add(own));
+        self.shared.set(self.spent.get());
+    }
+
     /// Checks the limit of work, and reports to the watcher.
     #[cold]
     fn poll(&self) -> Result<()> {
@@ -118,9 +140,7 @@ impl<'a> Budget<'a> {
 impl Drop for Budget<'_> {
     #[inline]
     fn drop(&mut self) {
-        if let Some(shared) = self.options.shared_work() {
-            shared.fetch_max(self.spent.get(), Relaxed);
-        }
+        self.share();
     }
 }
 

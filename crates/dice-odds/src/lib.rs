@@ -22,7 +22,8 @@
 //!
 //! # Features
 //!
-//! - `serde`: distributions and chances serialise as the repository's `docs/json.md` describes.
+//! - `serde`: distributions and chances serialise as the repository's `docs/json.md` describes,
+//!   and a distribution can be read back.
 
 mod algebra;
 mod budget;
@@ -31,6 +32,7 @@ mod exact;
 mod options;
 mod plan;
 mod pool;
+mod process;
 mod solve;
 mod weights;
 

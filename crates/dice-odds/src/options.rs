@@ -102,8 +102,18 @@ impl Options {
         Self { shortcuts, ..self }
     }
 
-    /// Makes later calls, one after another, share one limit of work.
-    #[doc(hidden)]
+    /// Makes all later calls share one limit of work: those on these options and their clones, and
+    /// those on any distribution that comes of them. A bot can so bound a whole request.
+    ///
+    /// ```
+    /// use dice_core::{ErrorKind, ready};
+    ///
+    /// let request = dice_odds::Options::default().with_work(1_000_000).pooled();
+    /// let die = request.odds(&ready::d100())?;
+    /// assert!(die.sum_of(2).is_ok());
+    /// assert_eq!(die.sum_of(1000).unwrap_err().kind(), ErrorKind::Limit);
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
     #[must_use]
     pub fn pooled(self) -> Self {
         Self { shared_work: Some(Arc::default()), ..self }

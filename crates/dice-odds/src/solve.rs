@@ -18,7 +18,8 @@ impl Options {
     /// As for [`odds`](crate::odds), or if the tolerance is out of range or the watcher cancels.
     #[inline]
     pub fn odds(&self, roll: &(impl Rollable + ?Sized)) -> Result<Distribution> {
-        self.solve(&Budget::new(self), &roll.subject(), None)
+        let odds = self.solve(&Budget::new(self), &roll.subject(), None)?;
+        Ok(if self.shared_work().is_some() { odds.with_options(self.clone()) } else { odds })
     }
 
     /// The chance of a number or more. Where further explosions can only raise the result it is

@@ -21,6 +21,32 @@ pub fn all() -> impl Iterator<Item = (&'static str, Die)> {
     ALL.iter().map(|(name, make)| (*name, make()))
 }
 
+/// The ready-made dice that stand for several, as rolls. Their dice can be kept, counted and seen
+/// in a trace, which those inside a [`Die`] cannot.
+///
+/// ```
+/// use dice_core::{Roller, ready};
+///
+/// let trace = Roller::scripted([5, 3, 1, 6]).roll(&ready::rolls::d4d6dl())?;
+/// assert_eq!(trace.to_string(), "4d6dl: [5, 3, (1), 6] = 14");
+/// let sixes = ready::rolls::d3d6().successes(6)?;
+/// assert_eq!(Roller::scripted([6, 2, 6]).total(&sixes)?, 2);
+/// # Ok::<(), dice_core::Error>(())
+/// ```
+pub mod rolls {
+    use crate::Expr;
+
+    /// `3d6`.
+    pub fn d3d6() -> Expr {
+        Expr::dice(3, super::d6()).expect("3d6 is valid")
+    }
+
+    /// `4d6dl`.
+    pub fn d4d6dl() -> Expr {
+        Expr::dice(4, super::d6()).and_then(|dice| dice.drop_lowest(1)).expect("4d6dl is valid")
+    }
+}
+
 /// Defines a function for each die, and the table of them all.
 macro_rules! dice {
     (
@@ -84,9 +110,9 @@ dice! {
     d09 = Die::range(0, 9);
     /// Two d6, read as tens and ones.
     d66 = Ok(Die::of(Kind::Handful(Handful::TensAndOnes)));
-    /// The sum of three d6, as one die.
+    /// The sum of three d6, as one die. [`rolls::d3d6`] has them as three.
     d3d6 = Ok(Die::of(Kind::Handful(Handful::SumOfThree)));
-    /// The best three of four d6, as one die.
+    /// The best three of four d6, as one die. [`rolls::d4d6dl`] has them as four.
     d4d6dl = Ok(Die::of(Kind::Handful(Handful::BestThreeOfFour)));
 
     /// Heads is 1 and tails is 0.

@@ -1,5 +1,6 @@
 //! The odds of every result of a roll, and the questions that they answer.
 
+mod arithmetic;
 mod charged;
 #[cfg(feature = "serde")]
 mod json;
@@ -7,16 +8,19 @@ mod process;
 mod statistics;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
-use dice_core::{Number, Result, Value};
+use dice_core::internals::visible;
+use dice_core::{Error, ErrorKind, Number, Result, Value};
 
 pub use process::Versus;
 
-use crate::algebra::{Odds, Tail};
+use crate::algebra::{Collector, Odds, Tail};
+use crate::budget::Budget;
 use crate::weights::big;
-use crate::{Chance, Fraction, Moment, Ways};
+use crate::{Chance, Fraction, Moment, Options, Ways};
 
 /// Every result of a roll, each with its ways over one shared total.
 ///
@@ -31,6 +35,9 @@ pub struct Distribution {
     unresolved: UBig,
     /// The mean and the variance, once they have been asked for.
     moments: OnceLock<Box<[Moment; 2]>>,
+    /// The limits of what is made from it, unless they are the default. A watcher that panics
+    /// leaves no distribution half changed, since none is ever changed.
+    options: Option<Arc<AssertUnwindSafe<Options>>>,
 }
 
 /// One result of a [`Distribution`].
@@ -47,7 +54,52 @@ impl Distribution {
         if unresolved.is_zero() {
             odds.tail = Tail::None;
         }
-        Self { odds, unresolved, moments: OnceLock::new() }
+        Self { odds, unresolved, moments: OnceLock::new(), options: None }
+    }
+
+    /// One result that is certain, such as the start of a process.
+    pub fn certain(value: impl Into<Value>) -> Self {
+        Self::new(Odds::certain(value.into()))
+    }
+
+    /// Each result with its share of all the weights. A result may be given more than once.
+    ///
+    /// ```
+    /// let weather = dice_odds::Distribution::from_weights([("rain", 1), ("sun", 3)])?;
+    /// assert_eq!(weather.to_string(), "rain: 1/4\nsun: 3/4");
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If no weight is above 0, or there are too many results for the default [`Options`].
+    pub fn from_weights(
+        weights: impl IntoIterator<Item = (impl Into<Value>, u64)>,
+    ) -> Result<Self> {
+        let ways = weights.into_iter().map(|(value, weight)| (value.into(), weight.into()));
+        let ways: Vec<(Value, UBig)> = ways.collect();
+        let total = ways.iter().map(|(_, ways)| ways).sum();
+        listing(&Budget::new(&Options::default()), ways, total, Tail::None).map(Self::new)
+    }
+
+    /// Sets the limits and the watcher of each method that makes a new distribution, and of
+    /// [`versus`](Self::versus). What they make has the same options.
+    ///
+    /// Without this each call has the default limits to itself, unless the odds came of
+    /// [pooled](Options::pooled) options.
+    #[must_use]
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options: Some(Arc::new(AssertUnwindSafe(options))), ..self }
+    }
+
+    fn within_limits<T>(&self, work: impl FnOnce(&Budget) -> Result<T>) -> Result<T> {
+        let default = Options::default();
+        work(&Budget::new(self.options.as_ref().map_or(&default, |own| &own.0)))
+    }
+
+    /// A distribution that is made from this one, and so has its options.
+    fn derive(&self, make: impl FnOnce(&Budget) -> Result<Odds>) -> Result<Self> {
+        let odds = self.within_limits(|budget| make(budget)?.compact(budget))?;
+        Ok(Self { options: self.options.clone(), ..Self::new(odds) })
     }
 
     /// The results that can happen, ascending.
@@ -132,6 +184,21 @@ impl Distribution {
     }
 }
 
+/// The odds of results whose ways sum to no more than `total`.
+fn listing(
+    budget: &Budget,
+    results: impl IntoIterator<Item = (Value, UBig)>,
+    total: UBig,
+    tail: Tail,
+) -> Result<Odds> {
+    let mut odds = Collector::new(budget, total);
+    for (value, ways) in results.into_iter().filter(|(_, ways)| !ways.is_zero()) {
+        odds.add(value, &big::words(&ways), &[1])?;
+    }
+    let odds = Some(odds.finish(tail)?).filter(|odds| !odds.is_empty());
+    odds.ok_or_else(|| Error::new(ErrorKind::Invalid, "no result has any weight"))
+}
+
 impl Outcome<'_> {
     /// The result.
     pub fn value(&self) -> Value {
@@ -165,6 +232,23 @@ impl PartialEq for Distribution {
 }
 
 impl Eq for Distribution {}
+
+/// A line for each result, such as `7: 1/6`, and one for any weight that is unresolved. With a
+/// precision, as in `{:.4}`, the chances are decimals.
+impl fmt::Display for Distribution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (at, outcome) in self.outcomes().enumerate() {
+            let start = if at == 0 { "" } else { "\n" };
+            write!(f, "{start}{}: ", visible(&outcome.value().to_string()))?;
+            outcome.fraction().fmt(f)?;
+        }
+        if !self.unresolved.is_zero() {
+            f.write_str("\nunresolved: ")?;
+            self.unresolved().fmt(f)?;
+        }
+        Ok(())
+    }
+}
 
 impl fmt::Debug for Distribution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,11 +1,15 @@
 //! New distributions from old: mapping, conditioning, and the steps of a process.
 
 use dice_core::{Error, ErrorKind, Result, Value};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
-use crate::algebra::{Mixer, Odds};
-use crate::budget::Budget;
+use super::listing;
+use crate::algebra::{Mixer, Odds, Tail, footprint, lookup_cost};
+use crate::budget::{Budget, Lease};
+use crate::process::Graph;
 use crate::weights::big;
-use crate::{Chance, Distribution, Options};
+use crate::{Chance, Distribution};
 
 /// How one roll fares against another; see [`Distribution::versus`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,21 +32,14 @@ impl Versus {
     }
 }
 
-/// Each call has the limits of the default [`Options`] to itself.
+/// Each call keeps to the [limits](Self::with_options) of the distribution that it is made on.
 impl Distribution {
-    /// One result that is certain, such as the start of a process.
-    pub fn certain(value: impl Into<Value>) -> Self {
-        Self::new(Odds::certain(value.into()))
-    }
-
     /// The distribution of a function of the result.
     ///
     /// # Errors
     /// If it would pass a limit.
     pub fn map<V: Into<Value>>(&self, mut f: impl FnMut(&Value) -> V) -> Result<Self> {
-        self.odds
-            .map(&Budget::new(&Options::default()), |value| Ok(f(&value).into()))
-            .map(Self::new)
+        self.derive(|budget| self.odds.map(budget, |value| Ok(f(&value).into())))
     }
 
     /// The distribution if the result is known to pass a test. All unresolved weight may pass it.
@@ -50,13 +47,14 @@ impl Distribution {
     /// # Errors
     /// If no listed result passes.
     pub fn given(&self, mut test: impl FnMut(&Value) -> bool) -> Result<Self> {
-        let [passed, _] =
-            self.odds.split(&Budget::new(&Options::default()), |value| Ok(test(value)))?;
-        if passed.is_empty() {
-            return Err(Error::new(ErrorKind::Invalid, "no result meets the condition"));
-        }
-        let total = passed.mass() + &self.unresolved;
-        Ok(Self::new(passed.within(total)))
+        self.derive(|budget| {
+            let [passed, _] = self.odds.split(budget, |value| Ok(test(value)))?;
+            if passed.is_empty() {
+                return Err(Error::new(ErrorKind::Invalid, "no result meets the condition"));
+            }
+            let total = passed.mass() + &self.unresolved;
+            Ok(passed.within(total))
+        })
     }
 
     /// One step of a process: each result leads to the distribution that the closure gives for it.
@@ -80,13 +78,52 @@ impl Distribution {
     /// # Errors
     /// If the closure fails.
     pub fn then(&self, mut step: impl FnMut(&Value) -> Result<Self>) -> Result<Self> {
-        let options = Options::default();
-        let budget = Budget::new(&options);
-        let mut mixer = Mixer::new(&budget);
-        for (value, ways) in self.odds.entries() {
-            mixer.add(step(&value)?.odds, big::from_words(ways), &self.odds.total)?;
-        }
-        Ok(Self::new(mixer.finish(&self.odds.tail)?.compact(&budget)?))
+        self.derive(|budget| {
+            let mut mixer = Mixer::new(budget);
+            for (value, ways) in self.odds.entries() {
+                let next = budget.call(|| step(&value))?;
+                mixer.add(next.odds, big::from_words(ways), &self.odds.total)?;
+            }
+            mixer.finish(&self.odds.tail)
+        })
+    }
+
+    /// The states in which a process ends, if it starts in these. The closure gives the odds of the
+    /// next state, or `None` at an end, and is called once for each state that can be reached.
+    ///
+    /// The answer is exact even if states lead back to each other, however long that may go on.
+    ///
+    /// ```
+    /// use dice_odds::Distribution;
+    ///
+    /// // A gambler with 3 coins stakes one on a toss, until broke or holding 10.
+    /// let end = Distribution::certain(3).run_to_end(|purse| match i64::try_from(purse)? {
+    ///     0 | 10 => Ok(None),
+    ///     purse => Distribution::from_weights([(purse - 1, 1), (purse + 1, 1)]).map(Some),
+    /// })?;
+    /// assert_eq!(end.exactly(10).to_string(), "3/10");
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the closure fails; as [`Endless`](ErrorKind::Endless) if the process may never finish; or
+    /// at a limit, which a process of ever more states is sure to reach.
+    pub fn run_to_end(&self, mut step: impl FnMut(&Value) -> Result<Option<Self>>) -> Result<Self> {
+        self.derive(|budget| {
+            let mut process = Process::new(budget);
+            process.lead(Graph::START, &self.odds)?;
+            // Each step may add states to visit.
+            let mut visited = 0;
+            while let Some(state) = process.states.get_index(visited) {
+                visited += 1;
+                if let Some(next) = budget.call(|| step(state))? {
+                    process.lead(visited, &next.odds)?;
+                }
+            }
+            let (ends, total) = process.graph.solve()?;
+            let ends = ends.into_iter().map(|(end, ways)| (process.states[end - 1].clone(), ways));
+            listing(budget, ends, total, Tail::Unknown)
+        })
     }
 
     /// How this roll fares against another that is independent of it.
@@ -95,9 +132,41 @@ impl Distribution {
     /// If a result of either is not a number.
     pub fn versus(&self, other: &Self) -> Result<Versus> {
         self.odds.demand_numbers().and(other.odds.demand_numbers())?;
-        let orderings = self.odds.orderings(&Budget::new(&Options::default()), &other.odds)?;
+        let orderings = self.within_limits(|budget| self.odds.orderings(budget, &other.odds))?;
         let total = &self.odds.total * &other.odds.total;
         let unresolved = orderings.iter().fold(total.clone(), |left, ways| left - ways);
         Ok(Versus(orderings.map(|ways| Chance::new(ways, &unresolved, &total))))
+    }
+}
+
+/// The states of a closure's process that have been met so far.
+struct Process<'a> {
+    budget: &'a Budget<'a>,
+    graph: Graph<'a>,
+    /// The graph numbers them from 1, after its start.
+    states: IndexSet<Value, FxBuildHasher>,
+    lease: Lease,
+}
+
+impl<'a> Process<'a> {
+    fn new(budget: &'a Budget<'a>) -> Self {
+        let (states, lease) = Default::default();
+        Self { budget, graph: Graph::new(budget), states, lease }
+    }
+
+    /// Adds the steps from one state.
+    fn lead(&mut self, from: usize, next: &Odds) -> Result<()> {
+        for (value, ways) in next.entries() {
+            let bytes = footprint(&value);
+            self.budget.spend(lookup_cost(self.states.len()) + bytes)?;
+            let (at, is_new) = self.states.insert_full(value);
+            if is_new {
+                // Beside the value, the set holds a hash, an index and room to grow.
+                self.budget.extend(&mut self.lease, bytes + 80)?;
+            }
+            let chance = big::fraction(self.budget, big::from_words(ways), &next.total)?;
+            self.graph.add_step(from, at + 1, chance)?;
+        }
+        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! Exact numbers of any size, as results give them.
 
+mod operators;
+
 use std::fmt;
 
 use dashu_int::UBig;
