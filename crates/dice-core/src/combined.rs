@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Die, Expr, Result, Value};
+use crate::{Die, Expr, Result, Text, Value};
 
 /// Several rolls whose totals a closure combines. It rolls, simulates and has odds like an
 /// [`Expr`], but it has no notation.
@@ -67,6 +67,26 @@ impl Combined {
         combine: impl Fn(&[Value]) -> V + Send + Sync + 'static,
     ) -> Result<Self> {
         Ok(Self { sorts: true, ..Self::new(parts, combine)? })
+    }
+
+    /// The same roll with a name, which a trace shows, since the closure cannot be.
+    ///
+    /// ```
+    /// use dice_core::{Combined, Roller, ready};
+    ///
+    /// let doubles = Combined::new(vec![ready::d6(); 2], |dice| dice[0] == dice[1])?;
+    /// let trace = Roller::scripted([4, 4]).roll(&doubles.with_name("Doubles"))?;
+    /// assert!(trace.to_string().starts_with("Doubles (tuple(d6,d6)): "));
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_name(self, name: impl Into<Text>) -> Self {
+        Self { parts: self.parts.with_name(name), ..self }
+    }
+
+    /// The name, if it was given one.
+    pub fn name(&self) -> Option<&str> {
+        self.parts.name()
     }
 }
 
