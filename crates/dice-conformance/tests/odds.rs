@@ -92,6 +92,28 @@ fn the_odds_of_definitions_processes_and_folds_are_the_rollers() {
     check_all(cases(600), |generator, seed| generator.game(seed % 3));
 }
 
+#[test]
+fn closed_forms_agree_with_listing_every_hand() {
+    let dice = ["d2", "d3", "d6", "dF", "d6r1", "d[1,2,4,5]", "d[-3,0,0,2,5]", "d[0.5,1,1.5]"];
+    for (die, count) in dice.iter().flat_map(|die| (1..=7).map(move |count| (die, count))) {
+        let patterns =
+            ["matches", "straight", "distinct", "sets"].map(|ask| format!("{ask}({count}{die})"));
+        let rivals = [format!("3{die}"), format!("{}d4", 8 - count)];
+        let cancelled = rivals.iter().flat_map(|rival| {
+            let left = format!("{count}{die}.cancel({rival})");
+            [format!("count({left}>=2)"), left]
+        });
+        for text in patterns.into_iter().chain(cancelled) {
+            let expr = dice_notation::parse(&text).unwrap();
+            let [fast, slow] = [true, false].map(|shortcuts| {
+                let odds = Options::default().with_shortcuts(shortcuts).odds(&expr).unwrap();
+                Vec::from_iter(odds.outcomes().map(|own| (own.value(), own.fraction())))
+            });
+            assert_eq!(fast, slow, "{text}");
+        }
+    }
+}
+
 fn check_all(total: u64, generate: fn(&mut Generator, u32) -> Expr) {
     let (mut exactly_equal, mut answered) = (0, 0);
     for seed in 0..total {

@@ -55,14 +55,15 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         }))
     }
 
-    /// Drops the tasks that were waiting only to pass a call's result on, and gives the one that
+    /// Drops the tasks that were waiting only to pass a call's result on, down to the one that
     /// wants it. Any pools among the arguments move down over the members that those tasks held.
-    pub(super) fn unwind(&mut self, call: &Task, function: FunctionId) -> Task {
+    pub(super) fn unwind(&mut self, tasks: &mut Vec<Task>, function: FunctionId) {
         let parameters = self.program[function].parameters.iter().len();
         let scratch = &mut *self.scratch;
-        while scratch.tasks.pop_if(|task| task.is_last).is_some() {}
-        let mut caller = scratch.tasks.pop().expect("a function is running");
-        let dropped = scratch.members.drain(caller.mark.members..call.mark.members).len();
+        let arguments = tasks.last().expect("there is a call").mark.members;
+        while tasks.pop_if(|task| task.is_last).is_some() {}
+        let caller = tasks.last_mut().expect("a function is running");
+        let dropped = scratch.members.drain(caller.mark.members..arguments).len();
         if dropped > 0 {
             for members in &mut scratch.pools[self.frame.start..][..parameters] {
                 *members =
@@ -72,9 +73,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         if scratch.members.len() == caller.mark.members {
             scratch.dice.truncate(caller.mark.dice);
         }
-        // It is about to ask for a body again.
-        (caller.place, caller.done) = (scratch.members.len(), caller.done - 1);
-        caller
+        caller.place = scratch.members.len();
     }
 
     pub(super) fn fold(

@@ -73,41 +73,39 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
     }
 
     pub(super) fn run(&mut self) -> Result<Value> {
-        let mut task = self.begin(self.program.root().into(), Want::Value, false);
-        // The innermost waiting task is kept off the stack, so `2d6+3` never needs one.
-        let mut parent = None;
-        loop {
-            let (operand, want, is_last) = match self.advance(&mut task) {
-                Ok(Next::Roll(operand, want)) => (operand, want, false),
-                Ok(Next::Pass(operand, want, is_last)) => (operand, want, is_last),
-                Ok(Next::Jump(function, want)) => {
-                    self.scratch.tasks.extend(parent.take());
-                    task = self.unwind(&task, function);
-                    (self.program[function].body, want, true)
+        // They are lent out, so that a task can be advanced where it lies.
+        let mut tasks = std::mem::take(&mut self.scratch.tasks);
+        let result = self.run_tasks(&mut tasks).map_err(|error| self.place(error, &tasks));
+        self.scratch.tasks = tasks;
+        result
+    }
+
+    #[inline(always)]
+    fn run_tasks(&mut self, tasks: &mut Vec<Task>) -> Result<Value> {
+        self.begin(tasks, self.program.root().into(), Want::Value, false);
+        while let Some(task) = tasks.last_mut() {
+            let (operand, want, is_last) = match self.advance(task)? {
+                Next::Roll(operand, want) => (operand, want, false),
+                Next::Pass(operand, want, is_last) => (operand, want, is_last),
+                Next::Jump(function, want) => {
+                    self.unwind(tasks, function);
+                    self.begin(tasks, self.program[function].body, want, true);
+                    continue;
                 }
-                ended => {
-                    let is_value = matches!(ended, Ok(Next::Give));
-                    if let Err(error) = if is_value { self.accept(&task) } else { ended.map(drop) }
-                    {
-                        self.scratch.tasks.extend(parent.into_iter().chain([task]));
-                        return Err(self.place(error));
+                ended @ (Next::Give | Next::Keep) => {
+                    if matches!(ended, Next::Give) {
+                        self.accept(task)?;
                     }
-                    match parent.take().or_else(|| self.scratch.tasks.pop()) {
-                        Some(waiting) => task = waiting,
-                        None => return Ok(self.scratch.pop()),
-                    }
+                    tasks.pop();
                     continue;
                 }
             };
             task.done += 1;
-            if self.give_at_once(operand) {
-                continue;
+            if !self.give_at_once(operand) {
+                self.begin(tasks, operand, want, is_last);
             }
-            if let Some(outer) = parent.replace(task) {
-                self.scratch.tasks.push(outer);
-            }
-            task = self.begin(operand, want, is_last);
         }
+        Ok(self.scratch.pop())
     }
 
     /// Half of the nodes of `hp - 2 <= 0` are a number or a name for one, which needs no task.
@@ -137,10 +135,10 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
         Next::Give
     }
 
-    #[inline]
-    fn begin(&mut self, node: Id, want: Want, is_last: bool) -> Task {
-        let step = self.record.open(node);
-        Task { node, want, is_last, done: 0, place: 0, step, mark: self.scratch.mark() }
+    #[inline(always)]
+    fn begin(&mut self, tasks: &mut Vec<Task>, node: Id, want: Want, is_last: bool) {
+        let (step, mark) = (self.record.open(node), self.scratch.mark());
+        tasks.push(Task { node, want, is_last, done: 0, place: 0, step, mark });
     }
 
     #[inline(always)]
@@ -169,9 +167,8 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
 
     /// Places an error at the innermost node that came from text.
     #[cold]
-    fn place(&self, error: Error) -> Error {
-        let mut tasks = self.scratch.tasks.iter().rev();
-        error.or_at(tasks.find_map(|task| self.program.about(task.node).span))
+    fn place(&self, error: Error, tasks: &[Task]) -> Error {
+        error.or_at(tasks.iter().rev().find_map(|task| self.program.about(task.node).span))
     }
 
     /// The first of a modifier's or a question's operands that has yet to be rolled.

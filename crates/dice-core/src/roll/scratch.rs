@@ -8,7 +8,7 @@ use crate::{Die, Number, Result, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
-    /// The nodes that are waiting for an operand, innermost last.
+    /// The nodes that have begun, innermost last. All but that one are waiting for an operand.
     pub(super) tasks: Vec<Task>,
     /// What their operands have given so far.
     pub(super) values: Vec<Value>,
@@ -87,13 +87,11 @@ impl Scratch {
     /// Makes room for a program's names, and clears what a roll that failed has left behind.
     #[inline]
     pub(super) fn prepare(&mut self, slots: usize) {
-        if !self.tasks.is_empty() {
-            self.tasks.clear();
-            self.values.clear();
-            self.members.clear();
-            self.dice.clear();
-            self.frames.clear();
-        }
+        self.tasks.clear();
+        self.values.clear();
+        self.members.clear();
+        self.dice.clear();
+        self.frames.clear();
         self.make_room(slots);
     }
 

@@ -166,6 +166,12 @@ impl Odds {
         (self.total == UBig::from(self.len()) && self.table.rows().all(is_one)).then_some(low)
     }
 
+    /// Whether every value is as likely as any other, and nothing is unresolved.
+    pub fn is_even(&self) -> bool {
+        let first = self.entries().next().map(|(_, ways)| ways);
+        self.tail.is_none() && self.entries().all(|(_, ways)| Some(ways) == first)
+    }
+
     /// About how much memory it holds.
     pub fn bytes(&self) -> u64 {
         let values = match &self.values {

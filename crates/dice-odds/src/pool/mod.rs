@@ -3,9 +3,11 @@
 
 mod additive;
 mod bag;
+mod cancel;
 mod chain;
 mod dependent;
 mod enumerate;
+mod fair;
 mod hand;
 mod horizon;
 mod joint;
@@ -80,6 +82,8 @@ impl<'a> Engine<'a> {
         let horizon = Horizon::new(self, &pool, readings);
         for method in [
             Self::add_up,
+            Self::add_up_uncancelled,
+            Self::count_shapes,
             Self::walk_faces,
             Self::count_explosions,
             Self::read_jointly,

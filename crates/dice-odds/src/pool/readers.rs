@@ -17,7 +17,7 @@ use crate::weights::row;
 
 /// Scores that are further apart than this, for each face, would leave a polynomial mostly zeros,
 /// as those of `4d[1,2,500]kh2` would.
-const MAX_GAP: u64 = 64;
+pub(super) const MAX_GAP: u64 = 64;
 
 struct Readers<'a> {
     all: Vec<Reader>,

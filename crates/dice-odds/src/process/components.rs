@@ -70,3 +70,31 @@ impl Components {
         matches!(to, Target::State(to) if self.of[to as usize] == self.of[from as usize])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use dashu_int::UBig;
+    use dice_core::Number;
+
+    use super::*;
+    use crate::Options;
+    use crate::budget::Budget;
+
+    #[test]
+    fn a_loop_stands_together_and_before_what_it_leads_to() {
+        let options = Options::default();
+        let budget = Budget::new(&options);
+        let mut graph = Graph::new(&budget);
+        // 1, 2 and 3 are a loop, and so are 4 and 5. Nothing leads to 6.
+        for targets in [&[4, 1][..], &[2], &[3, 5], &[1], &[5], &[4], &[1]] {
+            for &to in targets {
+                graph.add_step(Target::State(to), Number::ZERO, UBig::ONE, 2_u8.into()).unwrap();
+            }
+            graph.end_state(true).unwrap();
+        }
+        let components = Components::of(&graph);
+        let mut found: Vec<_> = components.iter().map(<[u32]>::to_vec).collect();
+        found.iter_mut().for_each(|members| members.sort_unstable());
+        assert_eq!(found, [vec![0], vec![1, 2, 3], vec![4, 5]]);
+    }
+}

@@ -13,12 +13,11 @@ use super::sources::{Guess, Source, Span};
 use super::{Asked, Walk};
 use crate::algebra::Odds;
 use crate::budget::cost;
+use crate::pool::readers::MAX_GAP;
 use crate::pool::{self, DieId, Engine, Group, Horizon, Measure, Part, Pool, Relation, Step};
 
 /// `let b = a+a; let c = b+b; …` doubles the spans with each name.
 const MAX_SPANS: usize = 256;
-/// Scores that are further apart than this, for each face, would leave a polynomial mostly zeros.
-const MAX_GAP: u64 = 64;
 
 struct Builder<'a, 'e> {
     engine: &'a Engine<'e>,
@@ -162,8 +161,7 @@ impl Builder<'_, '_> {
             return Ok(None);
         };
         let odds = self.engine.roll(self.engine.kind(*die), &self.horizon(pool))?;
-        let first = odds.entries().next().map(|(_, ways)| ways);
-        if !odds.tail.is_none() || odds.entries().any(|(_, ways)| Some(ways) != first) {
+        if !odds.is_even() {
             return Ok(None);
         }
         let odds = odds.each_once(self.engine.budget)?;
