@@ -138,6 +138,15 @@ impl Scratch {
         (&self.pop()).try_into()
     }
 
+    /// What the last operand gave, to be changed where it lies. It was wanted as a number.
+    #[inline]
+    pub(super) fn last_number(&mut self) -> &mut Number {
+        match self.values.last_mut() {
+            Some(Value::Number(number)) => number,
+            _ => unreachable!("a number was rolled"),
+        }
+    }
+
     /// Takes all that a task's operands have given, and hands it out in order, to settle them with.
     #[inline]
     pub(super) fn rolled(&mut self, task: &Task) -> impl FnMut(&ValueId) -> Result<Value> {

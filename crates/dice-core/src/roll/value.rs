@@ -10,7 +10,7 @@ use crate::yields::Yields;
 use crate::{Number, Result, Value};
 
 impl<S: Randomness, R: Record> Machine<'_, S, R> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance_value(&mut self, op: &ValueOp, task: &mut Task) -> Result<Next> {
         Ok(match (op, task.done) {
             (ValueOp::Constant(value), _) => self.give(value),
@@ -37,9 +37,10 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
 
             (&ValueOp::Unary(_, operand), 0) => Next::number(operand),
             (ValueOp::Unary(operator, _), _) => {
-                let operand = self.scratch.pop_number()?;
-                self.budget.arithmetic(operand, operand)?;
-                self.give(operator.apply(operand)?)
+                let operand = self.scratch.last_number();
+                self.budget.arithmetic(*operand, *operand)?;
+                *operand = operator.apply(*operand)?;
+                Next::Give
             }
 
             (&ValueOp::Power(operand, _), 0) | (&ValueOp::Power(_, operand), 1) => {

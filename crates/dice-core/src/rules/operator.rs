@@ -135,6 +135,7 @@ impl Factor {
 }
 
 impl Unary {
+    #[inline]
     pub fn apply(self, number: Number) -> Result<Number> {
         match self {
             Self::Not => Ok(i64::from(number == Number::ZERO).into()),

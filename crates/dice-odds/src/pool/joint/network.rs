@@ -134,8 +134,8 @@ impl Network {
             | Node::Expect { .. } => true,
         };
         let readers = |reader: &Reader| match reader {
+            Reader::Sum { cell: None, .. } | Reader::Wins { .. } => true,
             Reader::Sum { scores, .. } => scores[a.place] == scores[b.place],
-            Reader::Wins { .. } => true,
             Reader::Query { query, .. } => {
                 matches!(query, Query::Pattern(pattern) if !pattern.needs_values())
             }
@@ -277,7 +277,16 @@ impl Network {
         Ok(true)
     }
 
-    /// Tells the readers of the counts, and gives what the walk's score gains.
+    /// What each member that counts toward the walk's score adds to it, if it shows a face.
+    pub fn worth(&self, face: Face) -> i32 {
+        let own = self.readers.iter().find_map(|reader| match reader {
+            Reader::Sum { scores, cell: None, .. } => Some(scores[face.place] as i32),
+            _ => None,
+        });
+        own.unwrap_or(1)
+    }
+
+    /// Tells the readers of the counts, and gives how many members count toward the walk's score.
     pub fn read(
         &self,
         cells: &mut Cells,
@@ -288,6 +297,7 @@ impl Network {
         let mut score = 0;
         for reader in &self.readers {
             let (gain, cell) = match *reader {
+                Reader::Sum { of, cell: None, .. } => (counts[of] as i64, None),
                 Reader::Sum { of, ref scores, cell } => {
                     (counts[of] as i64 * scores[face.place], cell)
                 }

@@ -30,6 +30,8 @@ pub(super) struct Rule<'a> {
     /// By the number of the cells and then the counts. It is empty if there are too many counts.
     table: Vec<Turn>,
     table_room: Lease,
+    /// The table's gains are in members, so that one table serves a 5 and a 6. Each adds this much.
+    worth: i32,
     cells: Cells,
     chosen: Vec<u64>,
     counts: Vec<u64>,
@@ -62,7 +64,7 @@ impl<'a> Rule<'a> {
         inputs: Vec<Field>,
         input_bits: Field,
     ) -> Self {
-        let (before, after, table, table_room, cells, chosen, counts) = Default::default();
+        let (before, after, table, table_room, worth, cells, chosen, counts) = Default::default();
         let is_shared = false;
         Self {
             budget,
@@ -74,6 +76,7 @@ impl<'a> Rule<'a> {
             after,
             table,
             table_room,
+            worth,
             cells,
             chosen,
             counts,
@@ -103,6 +106,7 @@ impl<'a> Rule<'a> {
             self.table.clear();
             self.table_room = Lease::default();
         }
+        self.worth = self.network.worth(face);
         if !self.is_shared {
             std::mem::swap(&mut self.before, &mut self.after);
             self.after.all.clear();
@@ -133,12 +137,13 @@ impl<'a> Rule<'a> {
         let at = (cells as usize)
             .wrapping_mul((self.input_bits.mask as usize).wrapping_add(1))
             .wrapping_add(self.input_bits.of(key) as usize);
-        match self.table.get(at) {
-            Some(&turn) if turn.cells != Turn::UNKNOWN => Ok(turn),
+        let turn = match self.table.get(at) {
+            Some(&turn) if turn.cells != Turn::UNKNOWN => turn,
             _ => self.work_out(cells, key, face, folders).inspect(|&turn| {
                 self.table.get_mut(at).into_iter().for_each(|known| *known = turn)
-            }),
-        }
+            })?,
+        };
+        Ok(Turn { gain: turn.gain * self.worth, ..turn })
     }
 
     /// Kept out of the walk's inner loop, which seldom needs it.
