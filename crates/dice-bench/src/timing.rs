@@ -45,8 +45,15 @@ impl<'a> Job<'a> {
         Seconds(self.best)
     }
 
+    /// Takes another sample, unless it has had its allowance.
+    pub fn sample(&mut self, rounds: u64) {
+        if self.spent < ALLOWANCE {
+            self.best = self.time(rounds).0.min(self.best);
+        }
+    }
+
     /// Takes the first sample, and gives the number of rounds in it.
-    fn calibrate(&mut self) -> u64 {
+    pub fn calibrate(&mut self) -> u64 {
         let mut rounds = 1;
         loop {
             self.best = self.time(rounds).0;
@@ -63,9 +70,7 @@ pub fn interleave(jobs: &mut [&mut Job]) {
     let rounds: Vec<u64> = jobs.iter_mut().map(|job| job.calibrate()).collect();
     for _ in 1..SAMPLES {
         for (job, &rounds) in jobs.iter_mut().zip(&rounds) {
-            if job.spent < ALLOWANCE {
-                job.best = job.time(rounds).0.min(job.best);
-            }
+            job.sample(rounds);
         }
     }
 }

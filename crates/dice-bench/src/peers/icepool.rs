@@ -6,14 +6,15 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use crate::exact::Weights;
-use crate::timing::Seconds;
+use crate::timing::{Job, Seconds};
 
 const VERSION: &str = "2.2.2";
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// A workload runs this often, unless it has already had its allowance of seconds.
-const RUNS: usize = 5;
-const ALLOWANCE: f64 = 1.5;
+const RUNS: usize = 9;
+const ALLOWANCE: f64 = 3.0;
+const SAMPLES_IN_A_TURN: usize = 3;
 
 pub struct Icepool {
     python: PathBuf,
@@ -34,17 +35,20 @@ impl Icepool {
         Ok(Self { python })
     }
 
-    /// The best time of a few runs, each in a new process since icepool remembers its answers.
-    pub fn odds(&self, code: &str) -> Result<(Seconds, Weights)> {
+    /// Our best time and icepool's, taken in turns, with its answer. Each of its runs is a new process,
+    /// since it remembers its answers.
+    pub fn race(&self, mut ours: Job, code: &str) -> Result<(Seconds, Seconds, Weights)> {
+        let rounds = ours.calibrate();
         let (mut best, weights) = self.run(code)?;
         let mut spent = best;
         for _ in 1..RUNS {
+            (0..SAMPLES_IN_A_TURN).for_each(|_| ours.sample(rounds));
             if spent < ALLOWANCE {
                 let (time, _) = self.run(code)?;
                 (best, spent) = (best.min(time), spent + time);
             }
         }
-        Ok((Seconds(best), weights))
+        Ok((ours.best(), Seconds(best), weights))
     }
 
     /// The value of an expression that gives a whole number or a fraction, such as `7/2`.

@@ -97,10 +97,9 @@ fn measure(
 ) -> Result<(Seconds, Option<Seconds>)> {
     let roll = dice_notation::parse(&workload.roll.join(" "))?;
     let odds = dice_odds::odds(&roll)?;
-    let (ours, []) = session.race(Job::new(|| dice_odds::odds(black_box(&roll))), []);
-
-    let Some(icepool) = icepool else { return Ok((ours, None)) };
-    let (time, weights) = icepool.odds(workload.python)?;
+    let ours = Job::new(|| dice_odds::odds(black_box(&roll)));
+    let Some(icepool) = icepool else { return Ok((session.race(ours, []).0, None)) };
+    let (ours, time, weights) = icepool.race(ours, workload.python)?;
     Weights::of(&odds)?.check("icepool", &weights)?;
     if let Some(python) = workload.python_mean {
         check_moments(&odds, &icepool.number(python)?)?;

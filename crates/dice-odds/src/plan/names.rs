@@ -14,7 +14,7 @@ use crate::algebra::footprint;
 use crate::pool::{Hand, Pool, unshareable};
 
 /// What a name stands for, in one case of its `let`.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub(super) enum Binding {
     Total(Value),
     Hand(Rc<Hand>),
@@ -143,6 +143,27 @@ impl Binding {
                 100 + hand.iter().map(|member| 8 + footprint(&member.value)).sum::<u64>()
             }
             Self::Shared(_) => 500,
+        }
+    }
+}
+
+/// Written out so that `clone_from` can overwrite a number where it lies, as each state of a game does.
+impl Clone for Binding {
+    #[inline]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Total(value) => Self::Total(value.clone()),
+            Self::Hand(hand) => Self::Hand(hand.clone()),
+            Self::Answers(places, answers) => Self::Answers(places.clone(), answers.clone()),
+            Self::Shared(pool) => Self::Shared(pool.clone()),
+        }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Total(Value::Number(own)), Self::Total(Value::Number(new))) => *own = *new,
+            (own, _) => *own = other.clone(),
         }
     }
 }

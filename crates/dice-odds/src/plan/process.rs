@@ -83,7 +83,7 @@ impl<'a> Planner<'a> {
             room,
         });
         self.add_state(&mut explorer, start)?;
-        let (mut reach, mut next_look, mut arguments) = (Reach::default(), FIRST_LOOK, Vec::new());
+        let (mut reach, mut next_look) = (Reach::default(), FIRST_LOOK);
         loop {
             let state = explorer.graph.len();
             let is_closed = state > explorer.states.len();
@@ -97,13 +97,32 @@ impl<'a> Planner<'a> {
                 next_look = 2 * explorer.graph.step_count();
                 continue;
             }
-            let (function, own) = explorer.states.case(state - 1);
-            let function = FunctionId::at(function);
-            own.clone_into(&mut arguments);
+            let function = FunctionId::at(explorer.states.case(state - 1).0);
             explorer.function = Some(function);
-            match self.inside(function, &arguments, |planner| {
-                planner.add_state(&mut explorer, planner.program[function].body)
-            }) {
+            self.inside(function, &[], |planner| {
+                planner.add_states(&mut explorer, function, next_look)
+            })?;
+        }
+    }
+
+    /// Adds the next states for as long as they are of this function, and there are fewer than so many steps.
+    fn add_states(
+        &mut self,
+        explorer: &mut Explorer,
+        function: FunctionId,
+        steps: usize,
+    ) -> Result<()> {
+        let own = &self.program[function];
+        self.varying = own.parameters.iter().len();
+        while explorer.graph.len() <= explorer.states.len() && explorer.graph.step_count() < steps {
+            let state = explorer.graph.len();
+            let (of, arguments) = explorer.states.case(state - 1);
+            if of != function.index() {
+                break;
+            }
+            self.budget.spend(20 + 4 * arguments.len() as u64)?;
+            self.bindings[own.parameters.indices()].clone_from_slice(arguments);
+            match self.add_state(explorer, own.body) {
                 Err(error) if error.kind() == ErrorKind::Arithmetic => {
                     explorer.failures.push((state, error));
                     explorer.graph.lose_state()?;
@@ -111,6 +130,7 @@ impl<'a> Planner<'a> {
                 added => added?,
             }
         }
+        Ok(())
     }
 
     fn add_state(&mut self, explorer: &mut Explorer, body: Id) -> Result<()> {

@@ -36,6 +36,8 @@ impl Graph<'_> {
         weights[Self::START as usize].insert(Table::zeros(budget, 1, width)?).set(0, &total);
         // Small tables hold no lease, and there may be very many.
         let (mut room, mut held, mut most) = (budget.lease(0)?, 1_u64, 0);
+        // The table of the last state, which saves the next new one an allocation.
+        let mut spare = None;
         for state in states() {
             let (Some(mut own), Some(place)) =
                 (weights[state as usize].take(), places[state as usize])
@@ -50,7 +52,13 @@ impl Graph<'_> {
                     Some(table) => table,
                     empty => {
                         held += 1;
-                        empty.insert(Table::zeros(budget, size(high.abs_diff(low)) + 1, width)?)
+                        let rows = size(high.abs_diff(low)) + 1;
+                        empty.insert(
+                            match spare.take().filter(|spare: &Table| spare.len() == rows) {
+                                Some(spare) => spare,
+                                None => Table::zeros(budget, rows, width)?,
+                            },
+                        )
                     }
                 };
                 budget.spend(20 + cost([own.len(), width, big::width(&step.ways)]))?;
@@ -66,6 +74,8 @@ impl Graph<'_> {
                 held.saturating_sub(most) * cost([own.len(), width, 8]).min(LEAST_COUNTED_BYTES),
             )?;
             (most, held) = (most.max(held), held - 1);
+            own.words_mut().fill(0);
+            spare = Some(own);
         }
         let arrivals = weights.drain(self.len()..).zip(&places[self.len()..]);
         Ok((
