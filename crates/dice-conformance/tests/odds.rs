@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 use dice_conformance::{Generator, Reference, cases, exact};
-use dice_core::internals::facts;
+use dice_core::internals::{facts, resolve};
 use dice_core::{ErrorKind, Expr, Number, Result};
 use dice_odds::{Distribution, Options};
 
@@ -13,7 +13,7 @@ fn options() -> Options {
 }
 
 fn is_process(expr: &Expr) -> bool {
-    facts(expr).nodes == u32::MAX
+    resolve(expr).is_ok_and(|program| program.functions().iter().any(|own| own.is_process))
 }
 
 /// The true chance is within each side's bounds, so those must overlap.

@@ -135,6 +135,15 @@ impl Engine<'_> {
         let Some(groups) = pool.flat().filter(|_| !pool.draws_late() && self.sums(pool)) else {
             return Ok(None);
         };
+        // The two groups would forget where each added die stands, which `.keep_first` looks at.
+        if pool
+            .steps
+            .iter()
+            .chain(readings.iter().flat_map(|own| &own.steps))
+            .any(Step::needs_order)
+        {
+            return Ok(None);
+        }
         let Some(at) = groups.iter().position(adds) else { return Ok(None) };
         let Group { count, source: Source::Fresh(die), steps } = groups[at] else {
             return Ok(None);

@@ -136,11 +136,11 @@ impl FairDice<'_> {
             let mut spreads = vec![IBig::ONE];
             (1..=m).for_each(|r| spreads.push(&spreads[r - 1] * (gaps - 1 + r as u64) / r));
             let mut shorter = IBig::ZERO;
-            for longest in 1..=m {
+            for (longest, sum) in (1..).zip(&mut all[1..=m]) {
                 let terms = spreads.iter().rev().step_by(longest + 1).zip(&overfull).rev();
                 let ways =
                     terms.fold(IBig::ZERO, |later, (spread, chosen)| spread * chosen - later);
-                all[longest] += (&ways - shorter).into_parts().1 * onto;
+                *sum += (&ways - shorter).into_parts().1 * onto;
                 shorter = ways;
             }
         }

@@ -43,6 +43,11 @@ fn halves(wide: u128) -> (u64, u64) {
     (wide as u64, (wide >> 64) as u64)
 }
 
+#[inline(always)]
+fn whole([low, high]: [u64; 2]) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}
+
 /// `to += from`
 #[inline(always)]
 pub(crate) fn add(to: &mut [u64], from: &[u64]) {
@@ -77,15 +82,21 @@ pub(crate) fn subtract_multiple(to: &mut [u64], from: &[u64], factor: u64) {
 /// The same for many rows of two words each. No row waits for a carry from the one before it.
 #[inline(always)]
 pub(crate) fn add_multiple_of_pairs(to: &mut [u64], from: &[u64], factor: u64) {
-    let wide = |[low, high]: [u64; 2]| u128::from(high) << 64 | u128::from(low);
     for (to, from) in to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0) {
-        *to = halves(wide(*to).wrapping_add(wide(*from).wrapping_mul(factor.into()))).into();
+        *to = halves(whole(*to).wrapping_add(whole(*from).wrapping_mul(factor.into()))).into();
     }
 }
 
 /// `to += from * factor`, for a factor of any width.
 #[inline(always)]
 pub(crate) fn add_product(to: &mut [u64], from: &[u64], factor: &[u64]) {
+    // Weights of two words are common, from `20d10` up, and need no loop.
+    if let (Ok(to), Ok(&from), Ok(&factor)) =
+        (<&mut [u64; 2]>::try_from(&mut *to), from.try_into(), factor.try_into())
+    {
+        *to = halves(whole(*to).wrapping_add(whole(from).wrapping_mul(whole(factor)))).into();
+        return;
+    }
     // Each word of the factor begins a pass, and one long pass is several times as fast as many
     // short ones. In `d(d1000)`, weights of one word are scaled by factors of twenty.
     let (from, factor) = if from.len() < factor.len() { (factor, from) } else { (from, factor) };

@@ -237,8 +237,7 @@ impl<'a> Walk<'a> {
         else {
             return Ok(false);
         };
-        let (mut weights, mut room) =
-            (Vec::with_capacity(2 * self.now.states.len() * width), Lease::default());
+        let (mut weights, mut room) = (vec![0; self.now.states.len() * width], Lease::default());
         for state in &self.now.states {
             let (known, weight) =
                 (self.next.all.len(), &self.now.table.words()[state.row * width..][..width]);
@@ -266,8 +265,8 @@ impl<'a> Walk<'a> {
                 if self.next.all[to].low != score {
                     return Ok(false);
                 }
-                if weights.len() == to * width {
-                    weights.resize((to + 1) * width, 0);
+                if weights.len() <= to * width {
+                    weights.resize(2 * (to + 1) * width, 0);
                 }
                 row::add_product(
                     &mut weights[to * width..][..width],
@@ -277,6 +276,7 @@ impl<'a> Walk<'a> {
             }
             self.budget.extend(&mut room, cost([self.next.all.len() - known, 160 + 16 * width]))?;
         }
+        weights.truncate(self.next.all.len() * width);
         self.now.table = Table::of_words(self.budget, weights, width)?;
         self.now.states.clone_from(&self.next.all);
         Ok(true)
