@@ -6,7 +6,9 @@
 
 mod function;
 mod names;
+mod narrow;
 mod node;
+mod relink;
 
 use std::ops::{Index, Range};
 

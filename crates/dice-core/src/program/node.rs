@@ -137,6 +137,25 @@ pub enum Faces<E> {
     Sides(E),
 }
 
+impl Op {
+    /// The name that it is, if it is nothing more.
+    pub fn local(&self) -> Option<Slot> {
+        match self {
+            Self::Value(ValueOp::Local(slot)) | Self::Pool(PoolOp::Local(slot)) => Some(*slot),
+            Self::Value(_) | Self::Pool(_) => None,
+        }
+    }
+
+    /// The names that it gives.
+    pub fn slots(&self) -> SlotRange {
+        match self {
+            Self::Value(ValueOp::Control(control)) => control.slots(),
+            Self::Pool(PoolOp::Control(control)) => control.slots(),
+            Self::Value(_) | Self::Pool(_) => SlotRange::default(),
+        }
+    }
+}
+
 impl ValueOp {
     /// Its value, if that is written or supplied.
     pub fn constant(&self) -> Option<Value> {

@@ -7,6 +7,7 @@ mod order;
 mod power;
 mod product;
 mod sum;
+mod tuples;
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -34,6 +35,10 @@ pub(crate) struct Odds {
     pub total: UBig,
     pub tail: Tail,
 }
+
+/// All that is known of a body in one case, part by part: the value of a part that is settled, or `None`
+/// and then its own parts.
+pub(crate) type Residue = Vec<Option<Value>>;
 
 /// The value that each row of the table stands for.
 #[derive(Clone, Debug)]
@@ -82,8 +87,13 @@ impl Odds {
         Self { tail, ..self }
     }
 
-    /// The same weights over another total, which is no less than their sum. A part within its own
-    /// [`mass`](Self::mass) is the odds given that case: the faces 2 to 6 of a d6, over 5.
+    /// The odds of a part, given that it is the case: the faces 2 to 6 of a d6, over 5.
+    pub fn given(self) -> Self {
+        let mass = self.mass();
+        self.within(mass)
+    }
+
+    /// The same weights over another total, which is no less than their sum.
     pub fn within(self, total: UBig) -> Self {
         let tail = self.tail.unknown();
         Self { total, tail, ..self }
@@ -164,6 +174,11 @@ impl Odds {
         let Values::Run(low) = self.values else { return None };
         let is_one = |ways| row::trimmed(ways) == [1];
         (self.total == UBig::from(self.len()) && self.table.rows().all(is_one)).then_some(low)
+    }
+
+    /// Whether it has the same weights as other odds, over the same total. The tails may differ.
+    pub fn lists_the_same(&self, other: &Self) -> bool {
+        self.total == other.total && self.entries().eq(other.entries())
     }
 
     /// Whether every value is as likely as any other, and nothing is unresolved.

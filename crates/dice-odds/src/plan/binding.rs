@@ -1,72 +1,232 @@
 //! `let`: each thing that a name can stand for, with its chance.
 //!
-//! The name stands for as little as the body needs. In `let p = 30d10; count(p>=7) - count(p=1)` it
-//! stands for two counts, and not for thirty dice.
+//! Cases that leave the body the same [residue](super::residue) are solved as one. Several `let`s in a
+//! row are taken one at a time and merged after each, so that their cases seldom multiply.
 
 use std::rc::Rc;
 
 use dashu_int::UBig;
-use dice_core::internals::program::{Bound, Id, Op, PoolId, PoolOp, Slot, Slots, ValueId};
-use dice_core::{ErrorKind, Result, Value};
+use dice_core::internals::program::{Bound, Control, Id, Op, PoolId, Slot, ValueId, ValueOp};
+use dice_core::internals::rules::Query;
+use dice_core::{Result, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::names::Places;
-use super::picks::Picks;
-use super::{Binding, Planner, uses};
-use crate::algebra::{Odds, Tail, footprint};
-use crate::budget::{LEAST_COUNTED_BYTES, Lease, cost};
-use crate::pool::{Reading, may_decline};
+use super::answers::Answers;
+use super::choice::Visit;
+use super::{Binding, Planner};
+use crate::algebra::{Odds, Residue, Tail, footprint, lookup_cost};
+use crate::budget::{Budget, Lease, cost};
+use crate::pool::{Measure, Reading};
 use crate::weights::big;
 
 /// With so few values, looking for those that the body cannot tell apart costs more than it saves.
 const FEW_VALUES: usize = 3;
+/// Further cases are solved as they come, so that memory stays small where nothing merges.
+const MAX_CLASSES: usize = 1 << 17;
 
-/// What is done with each case, which has the chance `ways` in `of`, while its names are in force.
-pub(super) type VisitCase<'v, 'a> = dyn FnMut(&mut Planner<'a>, &UBig, &UBig) -> Result<()> + 'v;
+#[derive(Clone, Copy)]
+pub(super) struct Let {
+    pub slot: Slot,
+    pub value: Bound,
+    pub body: Id,
+}
 
-/// The odds of all that is asked of some names.
-pub(super) struct Answers {
-    pub slots: Vec<Slot>,
-    pub places: Rc<Places>,
-    pub odds: Odds,
+/// What a name can stand for.
+enum Rolled {
+    /// It has its value already, or needs none.
+    Nothing,
+    Total(Rc<Odds>),
+    Answers(Rc<Answers>),
+}
+
+/// One case that stands for all those with its residue, which together have the chance `ways` in `of`.
+struct Class {
+    names: Vec<(Slot, Option<Binding>)>,
+    ways: UBig,
+    of: UBig,
+}
+
+#[derive(Default)]
+struct Classes {
+    all: IndexMap<Residue, Class, FxBuildHasher>,
+    /// That of the case which is being looked at.
+    residue: Residue,
+    room: Lease,
 }
 
 impl<'a> Planner<'a> {
-    /// Visits each case of a name, and gives their tail. A parameter has no `body` that is in reach.
+    /// Visits the body of a `let`, or of one within it, in each case; and gives their tail.
     #[inline(never)]
-    pub(super) fn each_binding(
-        &mut self,
-        slot: Slot,
-        value: Bound,
-        body: Option<Id>,
-        visit: &mut VisitCase<'_, 'a>,
-    ) -> Result<Tail> {
-        // It was rolled together with an earlier pool.
-        if self.bindings[slot.index()].is_some() {
-            return visit(self, &UBig::ONE, &UBig::ONE).map(|()| Tail::None);
-        }
+    pub(super) fn each_binding(&mut self, own: Let, visit: &mut Visit<'_, 'a>) -> Result<Tail> {
+        let Let { slot, value, body } = own;
         if let Bound::Total(total) = value
             && self.is_certain(total)
+            && self.bindings[slot.index()].is_none()
         {
             let value = Binding::Total(self.evaluate(total)?);
-            return self
-                .with(slot, value, |planner| visit(planner, &UBig::ONE, &UBig::ONE))
-                .map(|()| Tail::None);
+            let visited =
+                self.with(slot, value, |planner| visit(planner, body, &UBig::ONE, &UBig::ONE));
+            return visited.map(|()| Tail::None);
         }
-        if let Some(answers) = self.all_answers(slot, value, body)? {
-            let binding = |own| Binding::Answers(answers.places.clone(), own);
-            return self.each_class(&answers.slots, &answers.odds, body, &binding, visit);
-        }
-        match value {
-            Bound::Total(total) => {
-                let values = self.solve_shared(total)?;
-                self.each_class(&[slot], &values, body, &Binding::Total, visit)
+        let rolled = match (self.rolled(own)?, value) {
+            (Some(rolled), _) => rolled,
+            (None, Bound::Pool(pool)) => {
+                return self.each_hand(slot, pool, &mut |planner, hand, ways, of| {
+                    planner.with(slot, hand, |planner| visit(planner, body, ways, of))
+                });
             }
-            Bound::Pool(pool) => self.each_hand(slot, pool, &mut |planner, hand, ways, of| {
-                planner.with(slot, hand, |planner| visit(planner, ways, of))
-            }),
+            (None, Bound::Total(_)) => unreachable!("a total has odds"),
+        };
+        let has_many = rolled.odds().is_some_and(|odds| odds.len() > FEW_VALUES);
+        if self.engine.shortcuts
+            && rolled.odds().is_some()
+            && (self.next_let(body).is_some()
+                || (has_many && self.calls.rolls_within(self.program, body)))
+        {
+            return self.each_class(own, rolled, visit);
         }
+        self.each_of(slot, &rolled, &mut |planner, ways, of| visit(planner, body, ways, of))
+    }
+
+    /// `None` if its hands must be listed.
+    #[inline]
+    fn rolled(&mut self, own: Let) -> Result<Option<Rolled>> {
+        let Let { slot, value, body } = own;
+        // It was rolled together with an earlier pool.
+        if self.bindings[slot.index()].is_some() {
+            return Ok(Some(Rolled::Nothing));
+        }
+        let is_unused = !self.program.about(body).free.contains(slot);
+        if is_unused && self.engine.shortcuts && !self.calls.is_within(value.into()) {
+            return self.look_for_errors(value).map(|()| Some(Rolled::Nothing));
+        }
+        Ok(match (self.all_answers(slot, value, Some(body))?, value) {
+            (Some(answers), _) => Some(Rolled::Answers(answers)),
+            (None, Bound::Total(total)) => Some(Rolled::Total(self.solve_shared(total)?)),
+            (None, Bound::Pool(_)) => None,
+        })
+    }
+
+    #[inline(never)]
+    fn look_for_errors(&mut self, value: Bound) -> Result<()> {
+        match value {
+            Bound::Total(total) => self.solve_shared(total).map(drop),
+            Bound::Pool(pool) => self
+                .sharing_if_possible(&mut |planner, picks| {
+                    let pool = planner.pool(pool, picks)?;
+                    planner.engine.read(pool, &mut [Reading::of(Measure::Answer(Query::Size))])
+                })
+                .map(drop),
+        }
+    }
+
+    /// Visits each case while its names are in force.
+    #[inline]
+    fn each_of(
+        &mut self,
+        slot: Slot,
+        rolled: &Rolled,
+        visit: &mut dyn FnMut(&mut Self, &UBig, &UBig) -> Result<()>,
+    ) -> Result<Tail> {
+        let Some(odds) = rolled.odds() else {
+            return visit(self, &UBig::ONE, &UBig::ONE).map(|()| Tail::None);
+        };
+        self.budget.afford(cost([odds.present().count(), 150]))?;
+        for (value, ways) in odds.entries() {
+            let visit = |planner: &mut Self| visit(planner, &big::from_words(ways), &odds.total);
+            match rolled {
+                Rolled::Answers(answers) => {
+                    let binding = Binding::Answers(answers.places.clone(), value);
+                    self.with_all(
+                        answers.slots.iter().map(|&slot| (slot, Some(binding.clone()))),
+                        visit,
+                    )
+                }
+                Rolled::Total(_) | Rolled::Nothing => self.with(slot, Binding::Total(value), visit),
+            }?;
+        }
+        Ok(odds.tail.unknown())
+    }
+
+    /// The `let` that a body starts with, if it or one that follows it directly rolls dice.
+    pub(super) fn next_let(&self, body: Id) -> Option<Let> {
+        let as_let = |id: Id| match self.program[id] {
+            Op::Value(ValueOp::Control(Control::Let { slot, value, body })) => {
+                Some(Let { slot, value, body: body.into() })
+                    .filter(|_| !self.calls.is_within(value.into()))
+            }
+            Op::Value(_) | Op::Pool(_) => None,
+        };
+        let first = as_let(body)?;
+        let mut all = std::iter::successors(Some(first), |own| as_let(own.body));
+        all.any(|own| self.program.about(own.value).draws).then_some(first)
+    }
+
+    #[inline(never)]
+    fn each_class(
+        &mut self,
+        mut own: Let,
+        first: Rolled,
+        visit: &mut Visit<'_, 'a>,
+    ) -> Result<Tail> {
+        let mut classes = Classes::default();
+        let whole = Class { names: Vec::new(), ways: UBig::ONE, of: UBig::ONE };
+        let mut tail = self.divide(&whole, own, &first, &mut classes, visit)?;
+        while let Some(next) = self.next_let(own.body)
+            && !self.has_moments(next)?
+        {
+            let coarse = std::mem::take(&mut classes);
+            for class in coarse.all.values() {
+                let further = self.with_all(class.names.iter().cloned(), |planner| {
+                    match planner.rolled(next)? {
+                        Some(rolled) => planner.divide(class, next, &rolled, &mut classes, visit),
+                        None => {
+                            visit(planner, own.body, &class.ways, &class.of).map(|()| Tail::None)
+                        }
+                    }
+                });
+                tail = tail.either(&further?);
+            }
+            own = next;
+        }
+        for Class { names, ways, of } in classes.all.into_values() {
+            self.with_all(names.into_iter(), |planner| visit(planner, own.body, &ways, &of))?;
+        }
+        Ok(tail)
+    }
+
+    /// Divides a class, whose names are in force, by the cases of one more name.
+    fn divide(
+        &mut self,
+        class: &Class,
+        own: Let,
+        rolled: &Rolled,
+        classes: &mut Classes,
+        visit: &mut Visit<'_, 'a>,
+    ) -> Result<Tail> {
+        let mut slots: Vec<_> = class.names.iter().map(|(slot, _)| *slot).collect();
+        match rolled {
+            Rolled::Nothing => {}
+            Rolled::Total(_) => slots.push(own.slot),
+            Rolled::Answers(answers) => slots.extend(&answers.slots),
+        }
+        let of = big::product(
+            self.budget,
+            &class.of,
+            rolled.odds().map_or(&UBig::ONE, |odds| &odds.total),
+        )?;
+        self.each_of(own.slot, rolled, &mut |planner, ways, _| {
+            let ways = big::product(planner.budget, &class.ways, ways)?;
+            let has_residue = planner.residue(own.body, &slots, &mut classes.residue)?;
+            let names = || {
+                slots.iter().map(|&slot| (slot, planner.bindings[slot.index()].clone())).collect()
+            };
+            if has_residue && classes.add(planner.budget, names, &ways, &of)? {
+                return Ok(());
+            }
+            visit(planner, own.body, &ways, &of)
+        })
     }
 
     /// Visits each value of a node with its chance, and gives their tail.
@@ -108,215 +268,55 @@ impl<'a> Planner<'a> {
         })?;
         Ok(if leaks { Tail::Unknown } else { tail })
     }
+}
 
-    /// `None` if the body does more with the name than ask, or it has no dice to ask.
-    #[inline(never)]
-    pub(super) fn all_answers(
-        &mut self,
-        slot: Slot,
-        value: Bound,
-        body: Option<Id>,
-    ) -> Result<Option<Rc<Answers>>> {
-        let is_asked = match value {
-            Bound::Pool(_) => true,
-            Bound::Total(total) => self.is_symbol_pool(total),
-        };
-        if !self.engine.shortcuts
-            || !is_asked
-            || self.uses_shared(value)
-            || body.is_some_and(|body| self.uses_shared(body))
-        {
-            return Ok(None);
+impl Rolled {
+    #[inline]
+    fn odds(&self) -> Option<&Odds> {
+        match self {
+            Self::Nothing => None,
+            Self::Total(odds) => Some(odds),
+            Self::Answers(answers) => Some(&answers.odds),
         }
-        let answers = match (uses::questions(self.program, slot), value, body) {
-            (Some(readers), ..) => return self.kept_answers(slot, value, readers),
-            (None, Bound::Pool(_), Some(body)) => {
-                self.or_declined(|planner| planner.together(slot, body))
+    }
+}
+
+impl Classes {
+    /// Adds a case to the class of the present residue. It is false if there is no room for that.
+    fn add(
+        &mut self,
+        budget: &Budget,
+        names: impl FnOnce() -> Vec<(Slot, Option<Binding>)>,
+        ways: &UBig,
+        of: &UBig,
+    ) -> Result<bool> {
+        budget.spend(lookup_cost(self.all.len()) + cost([self.residue.len(), 10]))?;
+        let has_room = self.all.len() < MAX_CLASSES;
+        match self.all.get_mut(&self.residue) {
+            Some(class) if class.of == *of => class.ways += ways,
+            Some(class) => {
+                let both = big::lcm(budget, &class.of, of)?;
+                let scaled =
+                    |ways, of| big::product(budget, ways, &big::quotient(budget, &both, of)?);
+                class.ways = scaled(&class.ways, &class.of)? + scaled(ways, of)?;
+                class.of = both;
             }
-            (None, ..) => Ok(None),
-        };
-        Ok(answers?.flatten().map(Rc::new))
-    }
-
-    /// In `def go(have, left) = let p = (5-have)d6; …` the answers are the same for each `left`.
-    fn kept_answers(
-        &mut self,
-        slot: Slot,
-        value: Bound,
-        readers: &[ValueId],
-    ) -> Result<Option<Rc<Answers>>> {
-        let (program, doubts) = (self.program, self.calls.doubts());
-        let parts = readers
-            .iter()
-            .map(|&reader| reader.into())
-            .chain([Id::from(value)])
-            .filter(|_| self.varying > 0);
-        let names: Slots = parts
-            .flat_map(|part| program.about(part).free.as_slice())
-            .copied()
-            .filter(|&own| own != slot)
-            .collect();
-        let (names, key) = (names.as_slice(), slot.index());
-        // A parameter is given another pool by each call.
-        let recurs = names.len() < self.varying && program[slot].bound.is_some();
-        if recurs && let Some(known) = self.asked.find(key, names, &self.bindings) {
-            return Ok(Some(self.asked[known].clone()));
-        }
-        let answers = self
-            .or_declined(|planner| planner.answers(slot, value, readers))?
-            .flatten()
-            .map(Rc::new);
-        if let Some(answers) = answers.as_ref().filter(|_| recurs && doubts == self.calls.doubts())
-        {
-            self.budget.extend(
-                &mut self.room,
-                600 + cost([names.len() + readers.len(), 64])
-                    + answers.odds.bytes().min(LEAST_COUNTED_BYTES),
-            )?;
-            self.asked.insert(key, names, &self.bindings, answers.clone());
-        }
-        Ok(answers)
-    }
-
-    /// Tries a faster way. Any error in it but a limit makes it decline, since the question that
-    /// failed may be in a branch that is never reached.
-    pub(super) fn or_declined<T>(
-        &mut self,
-        attempt: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let outer = (std::mem::replace(&mut self.may_share, true), self.has_shared);
-        let result = attempt(self);
-        (self.may_share, self.has_shared) = outer;
-        match result {
-            Err(error) if may_decline(&error) => Ok(None),
-            result => result.map(Some),
-        }
-    }
-
-    /// One case for each class of values that the body's [probes](Self::probes) tell apart.
-    #[inline(never)]
-    fn each_class(
-        &mut self,
-        slots: &[Slot],
-        values: &Odds,
-        body: Option<Id>,
-        binding: &dyn Fn(Value) -> Binding,
-        visit: &mut VisitCase<'_, 'a>,
-    ) -> Result<Tail> {
-        self.budget.afford(cost([values.present().count(), 250]))?;
-        let mut case = |planner: &mut Self, value: Value, ways: &UBig| {
-            let (binding, visit) =
-                (binding(value), |planner: &mut Self| visit(planner, ways, &values.total));
-            match *slots {
-                [only] => planner.with(only, binding, visit),
-                _ => {
-                    planner.with_all(slots.iter().map(|&slot| (slot, Some(binding.clone()))), visit)
-                }
+            None if has_room => {
+                let names = names();
+                let values = self.residue.iter().map(|own| own.as_ref().map_or(24, footprint));
+                let bytes = 200
+                    + values.sum::<u64>()
+                    + cost([names.len(), 48])
+                    + cost([big::width(of), 16]);
+                budget.spend(bytes / 2)?;
+                budget.extend(&mut self.room, bytes)?;
+                self.all.insert(
+                    self.residue.clone(),
+                    Class { names, ways: ways.clone(), of: of.clone() },
+                );
             }
-        };
-        match body.filter(|&body| {
-            self.engine.shortcuts
-                && values.len() > FEW_VALUES
-                && self.calls.rolls_within(self.program, body)
-        }) {
-            Some(body) => {
-                let (classes, _room) = self.classes(slots, values, body, binding)?;
-                classes.into_iter().try_for_each(|(value, ways)| case(self, value, &ways))?;
-            }
-            None => values
-                .entries()
-                .try_for_each(|(value, ways)| case(self, value, &big::from_words(ways)))?,
+            None => return Ok(false),
         }
-        Ok(values.tail.unknown())
-    }
-
-    /// A value of each class, with the ways of them all.
-    #[inline(never)]
-    fn classes(
-        &mut self,
-        slots: &[Slot],
-        values: &Odds,
-        body: Id,
-        binding: &dyn Fn(Value) -> Binding,
-    ) -> Result<(Vec<(Value, UBig)>, Lease)> {
-        let (mut all, mut room) = (Vec::<(Value, UBig)>::new(), Lease::default());
-        let mut places = IndexMap::<Vec<Value>, usize, FxBuildHasher>::default();
-        let mut probes = None;
-        for (value, ways) in values.entries() {
-            let own = Some(binding(value.clone()));
-            let class =
-                self.with_all(slots.iter().map(|&slot| (slot, own.clone())), |planner| {
-                    let probes = match &mut probes {
-                        Some(probes) => probes,
-                        None => probes.insert(planner.probes(slots, body)?),
-                    };
-                    let class = probes
-                        .iter()
-                        .map(|&probe| planner.evaluate(probe))
-                        .collect::<Result<Vec<_>>>();
-                    match class {
-                        Err(error) if error.kind() != ErrorKind::Cancelled => Ok(None),
-                        class => class.map(Some),
-                    }
-                })?;
-            if let Some(&place) = class.as_ref().and_then(|class| places.get(class)) {
-                all[place].1 += big::from_words(ways);
-                continue;
-            }
-            let key_bytes =
-                class.iter().flatten().map(|probed| 50 + footprint(probed)).sum::<u64>();
-            self.budget.extend(&mut room, 100 + key_bytes + cost([ways.len(), 8]))?;
-            places.extend(class.map(|class| (class, all.len())));
-            all.push((value, big::from_words(ways)));
-        }
-        Ok((all, room))
-    }
-
-    /// The odds of all that some readers ask of a pool.
-    #[inline(never)]
-    fn answers(
-        &mut self,
-        slot: Slot,
-        value: Bound,
-        readers: &[ValueId],
-    ) -> Result<Option<Answers>> {
-        let (mut readings, mut places) = (Vec::<Reading>::new(), Vec::new());
-        let mut picks = Picks::default();
-        for &reader in readers {
-            let reading = self.whole_reading(reader, &mut picks)?;
-            self.budget.spend(50 + cost([readings.len(), 20]))?;
-            places.push(readings.iter().position(|known| *known == reading).unwrap_or_else(|| {
-                readings.push(reading);
-                readings.len() - 1
-            }));
-        }
-        if readings.is_empty() || !picks.is_certain() {
-            return Ok(None);
-        }
-        if readings.len() == 1 {
-            places.clear();
-        }
-        let odds = self.each_case(&mut |planner, picks| {
-            let pool = planner.pool_behind(value, picks)?;
-            planner.engine.read(pool, &mut readings.clone())
-        })?;
-        Ok(Some(Answers {
-            slots: vec![slot],
-            places: Rc::new(Places { readers: readers.to_vec(), places }),
-            odds,
-        }))
-    }
-
-    /// A reading, with the modifiers that stand between it and the name.
-    pub(super) fn whole_reading(&mut self, reader: ValueId, picks: &mut Picks) -> Result<Reading> {
-        let mut reading = self.reading(reader, picks)?;
-        for layer in uses::layers(self.program, reader) {
-            if let Op::Pool(PoolOp::Modified { modifiers, .. }) = &self.program[layer] {
-                let steps =
-                    modifiers.iter().filter_map(|modifier| self.step(modifier, picks).transpose());
-                reading.steps.splice(..0, steps.collect::<Result<Vec<_>>>()?);
-            }
-        }
-        Ok(reading)
+        Ok(true)
     }
 }

@@ -58,6 +58,7 @@ pub(super) struct Calls {
 #[derive(Clone, Copy, Default)]
 struct Reaches {
     has_call: bool,
+    has_process: bool,
     /// Whether it may end in the call of a process, with at most something added to that.
     leads_on: bool,
     /// Whether it draws, leaving aside what such a call does.
@@ -138,6 +139,8 @@ impl Calls {
             if leads_on { operands().any(|own| own.rolls) } else { program.about(id).draws };
         Reaches {
             has_call: function.is_some() || operands().any(|own| own.has_call),
+            has_process: function.is_some_and(|own| program[own].is_process)
+                || operands().any(|own| own.has_process),
             leads_on,
             rolls,
         }
@@ -158,6 +161,10 @@ impl Calls {
     #[inline]
     pub fn is_within(&self, id: Id) -> bool {
         self.nodes.get(id.index()).is_some_and(|node| node.has_call)
+    }
+
+    pub fn has_process(&self, id: Id) -> bool {
+        self.nodes.get(id.index()).is_some_and(|node| node.has_process)
     }
 
     #[inline]

@@ -21,14 +21,15 @@ impl Planner<'_> {
 
     #[inline]
     pub(super) fn evaluate(&mut self, id: ValueId) -> Result<Value> {
+        self.as_whole(id)?.map_or_else(|| self.value(id), |whole| Ok(whole.into()))
+    }
+
+    /// The value of a node, if that is a whole number which is quickly found from the names in force.
+    #[inline]
+    pub(super) fn as_whole(&self, id: ValueId) -> Result<Option<i64>> {
         let mut nodes_left = MAX_WHOLE_NODES;
-        match self.whole(id, &mut nodes_left) {
-            Some(whole) => self
-                .budget
-                .spend(5 * u64::from(MAX_WHOLE_NODES - nodes_left))
-                .map(|()| whole.into()),
-            None => self.value(id),
-        }
+        let whole = self.whole(id, &mut nodes_left);
+        self.budget.spend(5 * u64::from(MAX_WHOLE_NODES - nodes_left)).map(|()| whole)
     }
 
     /// Declines all but small arithmetic on whole numbers that cannot fail.
@@ -39,7 +40,8 @@ impl Planner<'_> {
             ValueOp::Constant(value) => value.as_i64(),
             ValueOp::Local(slot) => match &self.bindings[slot.index()] {
                 Some(Binding::Total(value)) => value.as_i64(),
-                _ => None,
+                Some(_) => self.answered(id)?.as_i64(),
+                None => None,
             },
             op => self.whole_operation(id, op, nodes_left),
         }
@@ -77,6 +79,9 @@ impl Planner<'_> {
             }
             ValueOp::Control(Control::If { condition, then, otherwise }) => {
                 self.whole(if self.whole(condition, left)? == 0 { otherwise } else { then }, left)
+            }
+            ValueOp::Unary(operator, operand) => {
+                operator.apply(self.whole(operand, left)?.into()).ok()?.to_i64()
             }
             ValueOp::Variable(number) => number?.to_i64(),
             _ => self.answered(id)?.as_i64(),

@@ -6,6 +6,7 @@ use dice_core::internals::program::{Control, Id, ValueId};
 use dice_core::internals::rules::{self, Logic, Test};
 use dice_core::{Number, Result};
 
+use super::binding::Let;
 use super::calls::{or_nothing_yet, unless_nothing};
 use super::{Binding, Planner};
 use crate::algebra::{Mixer, Odds, Tail};
@@ -71,9 +72,7 @@ impl<'a> Planner<'a> {
         };
         let tail = match *control {
             Control::Let { slot, value, body } => {
-                self.each_binding(slot, value, Some(body.into()), &mut |planner, ways, of| {
-                    visit(planner, body.into(), ways, of)
-                })
+                self.each_binding(Let { slot, value, body: body.into() }, visit)
             }
             Control::Unpack { slots, value, body } => {
                 self.each_value(value, &mut |planner, tuple, ways, of| {

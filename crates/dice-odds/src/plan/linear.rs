@@ -4,11 +4,14 @@
 //! those that are not listed. But it is one weighted sum of the name's readers, `3*r`, plus
 //! something that is independent of them, `d4`, and the moments of both are known.
 
+use std::collections::BTreeSet;
+
 use dice_core::internals::program::{Bound, Control, Id, Op, Program, Slot, ValueId, ValueOp};
 use dice_core::internals::rules::{Factor, Sign, Unary};
 use dice_core::{ErrorKind, Number, Result};
 
-use super::names::Places;
+use super::binding::Let;
+use super::names::{Place, Places};
 use super::picks::Picks;
 use super::{Binding, Planner, uses};
 use crate::algebra::{Odds, Tail};
@@ -36,10 +39,18 @@ impl Planner<'_> {
         Ok(())
     }
 
+    /// Whether [`Self::find_moments`] has something to do for a `let`, which must then be solved as a node.
+    pub(super) fn has_moments(&self, Let { slot, value, body }: Let) -> Result<bool> {
+        match self.program.as_value(body).filter(|_| self.program.about(value).is_endless) {
+            Some(body) => Ok(weighted_readers(self.budget, self.program, slot, body)?.is_some()),
+            None => Ok(false),
+        }
+    }
+
     fn linear_tail(&mut self, slot: Slot, body: ValueId) -> Result<Tail> {
         let Some(weighted) = self.weighted_sum(slot, body)? else { return Ok(Tail::Unknown) };
-        let places =
-            Places { readers: self.program[slot].uses.readers.clone(), places: Vec::new() };
+        let readers = self.program[slot].uses.readers.clone();
+        let places = Places { places: vec![Place::Zero; readers.len()], readers };
         let zeros = Binding::Answers(places.into(), 0.into());
         let rest = self.with(slot, zeros, |planner| planner.solve(body))?;
         let both = weighted.moments(self.budget)?.zip(rest.moments(self.budget)?);
@@ -104,6 +115,43 @@ fn weighted_readers(
         }
     }
     Ok(Some(found))
+}
+
+/// For each sum in a body, the readers of the name that it adds up, with their weights.
+pub(super) fn sums_of_readers(
+    budget: &Budget,
+    program: &Program,
+    slot: Slot,
+    body: Id,
+) -> Result<Vec<Vec<(Number, ValueId)>>> {
+    let (mut pending, mut sums, mut seen) =
+        (vec![(body, None)], Vec::<Vec<_>>::new(), BTreeSet::new());
+    while let Some((id, within)) = pending.pop() {
+        budget.spend(80)?;
+        if !program.about(id).free.contains(slot) {
+            continue;
+        }
+        // A shared part may be in several sums.
+        if !seen.insert(id) {
+            return Ok(Vec::new());
+        }
+        let (sum, weight) = within.unwrap_or((sums.len(), Number::ONE));
+        let value = program.as_value(id);
+        if let Some(reader) =
+            value.filter(|own| program[slot].uses.readers.binary_search(own).is_ok())
+        {
+            sums.get_mut(sum).into_iter().for_each(|terms| terms.push((weight, reader)));
+        } else if let Some(terms) =
+            value.and_then(|own| weighted_operands(program, slot, own, weight))
+        {
+            sums.resize_with(sums.len().max(sum + 1), Vec::new);
+            pending
+                .extend(terms.into_iter().map(|(weight, term)| (term.into(), Some((sum, weight)))));
+        } else {
+            pending.extend(program.operands(id).iter().map(|&operand| (operand, None)));
+        }
+    }
+    Ok(sums)
 }
 
 /// The operands of a node with their weights, if it is a sum of their multiples.

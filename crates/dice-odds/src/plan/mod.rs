@@ -3,6 +3,7 @@
 //! The planner recurses once for each level of the roll, up to a [depth]. Its larger methods are
 //! `#[inline(never)]` so that their locals are on the stack only where a roll has such a node.
 
+mod answers;
 mod binding;
 mod calls;
 mod ceiling;
@@ -11,11 +12,13 @@ mod choice;
 mod combined;
 mod depth;
 mod fold;
+mod group;
 mod linear;
 mod names;
 mod picks;
 mod pools;
 mod process;
+mod residue;
 mod together;
 mod uses;
 
@@ -26,7 +29,7 @@ use dice_core::internals::program::{Control, Id, Op, PoolOp, Program, ValueId, V
 use dice_core::internals::rules::{self, Arg, End, Factor, Sign, Unary};
 use dice_core::{Number, Result, Value};
 
-use binding::Answers;
+use answers::Answers;
 use calls::Calls;
 pub(crate) use ceiling::Ceilings;
 use depth::{DEEP, Deferred};
@@ -59,13 +62,14 @@ pub(crate) struct Planner<'a> {
     calls: Calls,
     depth: u32,
     deferred: Option<Deferred>,
+    scratch: residue::Scratch,
     room: Lease,
 }
 
 impl<'a> Planner<'a> {
     #[inline]
     pub fn new(engine: Engine<'a>, program: &'a Program, ceilings: &'a Ceilings) -> Self {
-        let (varying, known, asked, leaves, may_share, has_shared, depth, deferred, room) =
+        let (varying, known, asked, leaves, may_share, has_shared, depth, deferred, scratch, room) =
             Default::default();
         let (budget, bindings, calls) =
             (engine.budget, vec![None; program.slots()], Calls::new(program));
@@ -84,6 +88,7 @@ impl<'a> Planner<'a> {
             calls,
             depth,
             deferred,
+            scratch,
             room,
         }
     }

@@ -24,17 +24,30 @@ pub(super) enum Binding {
     Shared(Unrolled),
 }
 
-/// Some nodes that read a pool, ascending, and the place of each in a tuple of answers. There are no
-/// places if they all ask the same, and there is just the one answer.
+/// Some nodes that read a pool, ascending, and where each finds its answer.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Places {
     pub readers: Vec<ValueId>,
-    pub places: Vec<usize>,
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    /// There is just the one answer.
+    Whole,
+    /// In a tuple of answers.
+    Part(usize),
+    /// Another reader answers for it.
+    Zero,
 }
 
 /// Two are the same only if they are one pool, and not if they are alike.
 #[derive(Clone)]
-pub(super) struct Unrolled(pub Rc<Pool>);
+pub(super) struct Unrolled {
+    pub pool: Rc<Pool>,
+    /// The answers that some of its readers are supposed to get.
+    pub supposed: Rc<[(ValueId, Value)]>,
+}
 
 /// Something for each case that has been met of a node or a function: its number, and what its names
 /// stand for.
@@ -118,17 +131,21 @@ impl Planner<'_> {
                 | ValueOp::Local(_)
                 | ValueOp::Label(..)
         );
-        self.program.about(reader).free.as_slice().iter().filter(|_| may_read).find_map(|slot| {
-            let Some(Binding::Answers(all, answers)) = &self.bindings[slot.index()] else {
-                return None;
-            };
-            let at = all.readers.binary_search(&reader).ok()?;
-            Some(
-                all.places
-                    .get(at)
-                    .map_or(answers, |&place| &answers.as_tuple().unwrap_or_default()[place])
-                    .clone(),
-            )
+        let mut names = self.program.about(reader).free.as_slice().iter().filter(|_| may_read);
+        names.find_map(|slot| match self.bindings[slot.index()].as_ref()? {
+            Binding::Answers(all, answers) => {
+                Some(match all.places[all.readers.binary_search(&reader).ok()?] {
+                    Place::Whole => answers.clone(),
+                    Place::Part(at) => answers.as_tuple().unwrap_or_default()[at].clone(),
+                    Place::Zero => 0.into(),
+                })
+            }
+            Binding::Shared(unrolled) => unrolled
+                .supposed
+                .iter()
+                .find(|(own, _)| *own == reader)
+                .map(|(_, answer)| answer.clone()),
+            Binding::Total(_) | Binding::Hand(_) => None,
         })
     }
 }
@@ -273,7 +290,7 @@ impl<'b, I: Iterator<Item = &'b Option<Binding>> + Clone> Equivalent<Case> for B
 
 impl PartialEq for Unrolled {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+        Rc::ptr_eq(&self.pool, &other.pool)
     }
 }
 
@@ -281,6 +298,6 @@ impl Eq for Unrolled {}
 
 impl Hash for Unrolled {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        Rc::as_ptr(&self.0).hash(state);
+        Rc::as_ptr(&self.pool).hash(state);
     }
 }

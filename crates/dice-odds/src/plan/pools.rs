@@ -184,7 +184,7 @@ impl Planner<'_> {
                 Some(Binding::Hand(hand)) => {
                     self.budget.spend(cost([hand.len(), 60])).map(|()| Pool::of_hand(hand))
                 }
-                Some(Binding::Shared(Unrolled(pool))) if pool.depth < DEEP => {
+                Some(Binding::Shared(Unrolled { pool, .. })) if pool.depth < DEEP => {
                     Ok(Pool::sharing(pool))
                 }
                 Some(Binding::Total(_) | Binding::Answers(..) | Binding::Shared(_)) | None => {
@@ -206,7 +206,10 @@ impl Planner<'_> {
             }
             if self.may_share {
                 self.has_shared = true;
-                let shared = Binding::Shared(Unrolled(self.pool(value, picks)?.into()));
+                let shared = Binding::Shared(Unrolled {
+                    pool: self.pool(value, picks)?.into(),
+                    supposed: Rc::default(),
+                });
                 return self.with(slot, shared, |planner| planner.pool(body, picks));
             }
         }
@@ -402,9 +405,8 @@ fn written_dice(pool: &PoolOp) -> Option<(u64, u64)> {
 #[inline(never)]
 fn grouped(totals: &[Rc<Odds>]) -> Pool {
     // Two rolls without a top may list the same weights and still differ in those that they do not.
-    let is_alike = |a: &Rc<Odds>, b: &Rc<Odds>| {
-        a.tail.is_none() && b.tail.is_none() && a.total == b.total && a.entries().eq(b.entries())
-    };
+    let is_alike =
+        |a: &Rc<Odds>, b: &Rc<Odds>| a.tail.is_none() && b.tail.is_none() && a.lists_the_same(b);
     let mut all = Pool::default();
     for alike in totals.chunk_by(is_alike) {
         all.join(Pool::of(alike.len() as u64, Source::Totals(alike[0].clone())));

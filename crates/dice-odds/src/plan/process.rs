@@ -176,7 +176,9 @@ impl<'a> Planner<'a> {
                 let is_false = Number::try_from(&self.evaluate(condition)?)? == Number::ZERO;
                 return self.follow(explorer, if is_false { otherwise } else { then }.into(), path);
             }
-            Control::Let { slot, value: Bound::Total(value), body } if self.is_certain(value) => {
+            Control::Let { slot, value: Bound::Total(value), body }
+                if self.is_certain(value) && self.bindings[slot.index()].is_none() =>
+            {
                 let value = Binding::Total(self.evaluate(value)?);
                 return self
                     .with(slot, value, |planner| planner.follow(explorer, body.into(), path));

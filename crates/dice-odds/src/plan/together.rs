@@ -1,86 +1,243 @@
 //! Several `let` pools that are asked things together, on one walk.
 //!
 //! In `let a = 6d10; let b = 6d10; wins(a, b) - wins(b, a)`, no answer about `a` alone is enough. So `b`
-//! is rolled with it, ahead of its own `let`, and both names stand for the answers of the two `wins`.
+//! is rolled with it, ahead of its own `let`, and both names stand for the answers of the two `wins`. A
+//! later number that a question needs, as in `count(p>=t)`, is likewise rolled ahead.
+//!
+//! One answer may go into another question, as in `count(p = max(p))`. Each such answer is supposed in
+//! turn, and the rolls in which it does not come true are left out.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use dice_core::Result;
-use dice_core::internals::program::{
-    Bound, Control, Id, Op, PoolOp, Program, Slot, ValueId, ValueOp,
-};
-use dice_core::internals::rules::{Pattern, Question};
+use dice_core::internals::program::{Bound, Id, Slot, ValueId, ValueOp};
+use dice_core::internals::rules::Question;
+use dice_core::{Result, Value};
 
-use super::binding::Answers;
-use super::names::{Places, Unrolled};
+use super::answers::Answers;
+use super::binding::Let;
+use super::group::Group;
+use super::names::{Place, Places, Unrolled};
 use super::picks::Picks;
-use super::{Binding, Planner};
-use crate::pool::{Asked, unshareable};
+use super::{Binding, Planner, uses};
+use crate::algebra::{Mixer, Odds, Residue, sorted_rolls};
+use crate::budget::cost;
+use crate::pool::{Asked, Folders, Next, Pool, unshareable};
 
-/// The names that are rolled together, and all that reads them.
-struct Group<'p> {
-    program: &'p Program,
-    bindings: &'p [Option<Binding>],
-    pools: BTreeSet<Slot>,
-    /// Later names for numbers that the pools or the questions need, and that draw nothing.
-    numbers: BTreeSet<Slot>,
-    readers: BTreeSet<ValueId>,
-    work: u64,
+/// Fewer counts than this of one pool are always quick to list.
+const FEW_COUNTS: usize = 3;
+/// With more combinations of counts than this, it pays to merge them during the walk.
+const MAX_LISTED: u64 = 10_000;
+
+/// Some readers, and the numbers whose values go with their answers.
+#[derive(Clone, Copy)]
+struct Inquiry<'i> {
+    readers: &'i [ValueId],
+    numbers: &'i [Slot],
+    /// A body, if answers that it cannot tell apart are to be merged.
+    body: Option<Id>,
 }
 
-impl Planner<'_> {
-    /// `None` if the body does something with the pools that no walk can answer beforehand.
+/// The planner, as a walk that merges answers sees it.
+struct Merger<'m, 'a> {
+    planner: &'m mut Planner<'a>,
+    pools: &'m [Slot],
+    readers: &'m [ValueId],
+    body: Id,
+    /// It stands for each of the pools, which are not looked at.
+    no_pool: Rc<Pool>,
+}
+
+impl<'a> Planner<'a> {
+    /// The pools of a `let` and of those that follow it, if their counts have too many combinations to
+    /// list. A count of each face of two `10d6` has nine million.
     #[inline(never)]
-    pub(super) fn together(&mut self, slot: Slot, body: Id) -> Result<Option<Answers>> {
-        let (numbers, readers) = Default::default();
-        let mut group = Group {
-            program: self.program,
-            bindings: &self.bindings,
-            pools: [slot].into(),
-            numbers,
-            readers,
-            work: 0,
-        };
-        loop {
-            let known = group.pools.len();
-            let is_possible = group.scan(body).is_some();
-            self.budget.spend(50 * std::mem::take(&mut group.work))?;
-            if !is_possible {
-                return Ok(None);
-            }
-            if group.pools.len() == known {
-                break;
+    pub(super) fn crowd(&mut self, first: Let) -> Result<Option<BTreeSet<Slot>>> {
+        let (mut pools, mut combinations, mut next) = (BTreeSet::new(), 1_u64, Some(first));
+        while let Some(Let { slot, value: Bound::Pool(pool), body }) = next
+            && let Some(counts) = self.different_counts(slot).filter(|&counts| counts >= FEW_COUNTS)
+            && self
+                .program
+                .about(pool)
+                .free
+                .as_slice()
+                .iter()
+                .all(|own| self.bindings[own.index()].is_some())
+        {
+            let size = self.pool(pool, &mut Picks::default())?.size();
+            combinations = combinations.saturating_mul(sorted_rolls(size, counts + 1));
+            pools.insert(slot);
+            next = self.next_let(body);
+        }
+        // Three counts of one pool are better found all at once, however many combinations they have.
+        let is_varied = pools.len() > 1 || self.different_counts(first.slot) > Some(FEW_COUNTS);
+        Ok((combinations > MAX_LISTED && is_varied).then_some(pools))
+    }
+
+    fn different_counts(&self, slot: Slot) -> Option<usize> {
+        let readers = &self.program[slot].uses.readers;
+        let mut questions = Vec::new();
+        for &reader in uses::questions(self.program, slot)
+            .filter(|_| readers.len() >= FEW_COUNTS)?
+            .iter()
+            .take(64)
+        {
+            if let ValueOp::Ask { question: question @ Question::Count { .. }, .. } =
+                &self.program[reader]
+            {
+                questions.extend(Some(question).filter(|own| !questions.contains(own)));
             }
         }
-        let names: Vec<_> = group.pools.union(&group.numbers).copied().collect();
-        let (slots, readers) = (Vec::from_iter(group.pools), Vec::from_iter(group.readers));
-        let odds = self.each_case(&mut |planner, picks| {
-            let asked = planner.with_all(names.iter().map(|&slot| (slot, None)), |planner| {
-                planner.all_asked(&names, &readers, picks)
-            })?;
-            let walk = planner.engine.joint_walk(&asked, None)?.ok_or_else(unshareable)?;
-            walk.run(planner)?.ok_or_else(unshareable)
-        })?;
-        let places = if readers.len() == 1 { Vec::new() } else { (0..readers.len()).collect() };
+        Some(questions.len())
+    }
+
+    /// `None` if the body does something with the pools that no walk can answer beforehand.
+    #[inline(never)]
+    pub(super) fn together(
+        &mut self,
+        own: Let,
+        crowd: Option<BTreeSet<Slot>>,
+    ) -> Result<Option<Answers>> {
+        let body = crowd.is_some().then_some(own.body);
+        let Some(mut group) = self.group(crowd.unwrap_or_else(|| [own.slot].into()), own.body)?
+        else {
+            return Ok(None);
+        };
+        let (readers, numbers) =
+            (Vec::from_iter(group.readers.clone()), Vec::from_iter(group.rolled_numbers()));
+        let mut places: Vec<_> = readers.iter().copied().zip(0..).collect();
+        for (&number, at) in numbers.iter().zip(readers.len()..) {
+            let readers = &self.program[number].uses.readers;
+            if readers.iter().any(|&own| self.program.about(own).name.is_none()) {
+                return Ok(None);
+            }
+            places.extend(readers.iter().map(|&reader| (reader, at)));
+        }
+        // A pool that nothing reads still has its errors, which are found when its hands are listed.
+        let names = group.needs(&readers).names;
+        if !group.pools.is_subset(&names) {
+            return Ok(None);
+        }
+        // A process that is rolled ahead might never end, where the branch that holds it is seldom taken.
+        let values = names
+            .iter()
+            .filter(|&&slot| slot != own.slot)
+            .filter_map(|&slot| self.program[slot].bound)
+            .map(Id::from);
+        if values
+            .chain(readers.iter().map(|&reader| reader.into()))
+            .any(|id| self.calls.has_process(id))
+        {
+            return Ok(None);
+        }
+        let odds =
+            self.inquire(&mut group, Inquiry { readers: &readers, numbers: &numbers, body })?;
+        places.sort_unstable();
+        let (readers, places) =
+            places.into_iter().map(|(reader, at)| (reader, Place::Part(at))).unzip();
+        let slots = group.pools.into_iter().chain(numbers).collect();
         Ok(Some(Answers { slots, places: Rc::new(Places { readers, places }), odds }))
     }
 
-    /// Gives the names, which ascend, what they stand for, and then gathers the questions.
-    fn all_asked(
+    /// The odds of the tuple of the answers, and then the numbers.
+    fn inquire(&mut self, group: &mut Group, inquiry: Inquiry) -> Result<Odds> {
+        let needs = group.needs(inquiry.readers);
+        let (names, inner) = (Vec::from_iter(needs.names), Vec::from_iter(needs.inner));
+        if inner.is_empty() {
+            return self.ask_all(inquiry, &names, Rc::default());
+        }
+        let suppositions = self.deeper(|planner| {
+            planner.inquire(group, Inquiry { readers: &inner, numbers: &[], body: None })
+        })?;
+        self.budget.afford(cost([suppositions.len(), 5000]))?;
+        let (readers, mut all) = ([&inner, inquiry.readers].concat(), Mixer::new(self.budget));
+        for (supposed, _) in suppositions.entries() {
+            let supposed = supposed.as_tuple().unwrap_or_default();
+            let pairs = inner.iter().copied().zip(supposed.iter().cloned()).collect();
+            let odds =
+                self.ask_all(Inquiry { readers: &readers, body: None, ..inquiry }, &names, pairs)?;
+            let [own, _] = odds.split(self.budget, |all| Ok(parts(all).starts_with(supposed)))?;
+            all.include(
+                own.map(self.budget, |all| Ok(parts(&all)[inner.len()..].iter().collect()))?,
+            )?;
+        }
+        all.finish(&suppositions.tail)
+    }
+
+    fn ask_all(
+        &mut self,
+        inquiry: Inquiry,
+        names: &[Slot],
+        supposed: Rc<[(ValueId, Value)]>,
+    ) -> Result<Odds> {
+        let Inquiry { readers, numbers, body } = inquiry;
+        self.each_case(&mut |planner, picks| {
+            let (asked, numbers) =
+                planner.with_all(names.iter().map(|&slot| (slot, None)), |planner| {
+                    planner.suppose(names, &supposed, picks)?;
+                    let asked = readers.iter().map(|&reader| planner.question(reader, picks));
+                    let asked = asked.collect::<Result<Vec<_>>>()?;
+                    Result::Ok((
+                        asked,
+                        numbers
+                            .iter()
+                            .map(|&slot| planner.local(slot))
+                            .collect::<Result<Vec<_>>>()?,
+                    ))
+                })?;
+            let odds = match body {
+                Some(body) => {
+                    let walk = planner.engine.merging_walk(&asked)?.ok_or_else(unshareable)?;
+                    walk.run(&mut Merger {
+                        planner,
+                        pools: names,
+                        readers,
+                        body,
+                        no_pool: Rc::default(),
+                    })?
+                }
+                None => match planner.engine.read_one_pool(&asked)? {
+                    Some(odds) => Some(odds),
+                    None => planner
+                        .engine
+                        .joint_walk(&asked, None)?
+                        .ok_or_else(unshareable)?
+                        .run(planner)?,
+                },
+            };
+            match (odds.ok_or_else(unshareable)?, readers.len(), &numbers[..]) {
+                (odds, 1, _) => odds
+                    .map(planner.budget, |only| Ok([&only].into_iter().chain(&numbers).collect())),
+                (odds, _, []) => Ok(odds),
+                (odds, ..) => {
+                    odds.map(planner.budget, |all| Ok(parts(&all).iter().chain(&numbers).collect()))
+                }
+            }
+        })
+    }
+
+    /// Gives the names, which ascend, what they stand for.
+    fn suppose(
         &mut self,
         names: &[Slot],
-        readers: &[ValueId],
+        supposed: &Rc<[(ValueId, Value)]>,
         picks: &mut Picks,
-    ) -> Result<Vec<Asked>> {
+    ) -> Result<()> {
         for &slot in names {
             let binding = match self.program[slot].bound.ok_or_else(unshareable)? {
-                Bound::Total(number) => Binding::Total(self.evaluate(number)?),
-                Bound::Pool(pool) => Binding::Shared(Unrolled(self.pool(pool, picks)?.into())),
+                Bound::Total(number) => Binding::Total(self.pick(number, picks)?),
+                Bound::Pool(pool) => Binding::Shared(Unrolled {
+                    pool: self.pool(pool, picks)?.into(),
+                    supposed: supposed.clone(),
+                }),
             };
             self.bindings[slot.index()] = Some(binding);
         }
-        let ask = |&reader: &ValueId| match self.program[reader] {
+        Ok(())
+    }
+
+    fn question(&mut self, reader: ValueId, picks: &mut Picks) -> Result<Asked> {
+        match self.program[reader] {
             ValueOp::Total(pool) | ValueOp::Ask { pool, .. } => self
                 .asked(reader, pool.into(), picks)
                 .map(|(pool, reading)| Asked::Read(pool, reading.measure)),
@@ -91,109 +248,28 @@ impl Planner<'_> {
                 self.asked_fold(pool, start, function, picks)
             }
             _ => Err(unshareable()),
-        };
-        readers.iter().map(ask).collect()
+        }
     }
 }
 
-impl Group<'_> {
-    /// Finds the readers of the pools so far, and any more pools that they read.
-    fn scan(&mut self, body: Id) -> Option<()> {
-        let (mut pending, mut seen) = (vec![(body, false)], BTreeSet::new());
-        while let Some((id, is_repeated)) = pending.pop() {
-            let (about, known) = (self.program.about(id), self.pools.len());
-            self.work += 1;
-            if !about.free.as_slice().iter().any(|slot| self.pools.contains(slot)) {
-                continue;
-            }
-            // One answer cannot stand for a part that is rolled anew in several places.
-            if !seen.insert(id) {
-                if about.draws { return None } else { continue }
-            }
-            let (mut operands, mut is_taken) = (self.program.operands(id), false);
-            match self.program[id] {
-                Op::Value(
-                    ValueOp::Total(_)
-                    | ValueOp::Ask { .. }
-                    | ValueOp::Wins(..)
-                    | ValueOp::Fold { .. },
-                ) if self.reads(id) => {
-                    self.readers.extend(self.program.as_value(id));
-                    self.take_names(id)?;
-                    (operands, is_taken) = (&[], about.draws);
-                }
-                Op::Value(ValueOp::Control(Control::Let {
-                    slot,
-                    value: Bound::Pool(pool),
-                    ..
-                })) if self.reads(pool.into()) => {
-                    self.pools.insert(slot);
-                    self.take_names(pool.into())?;
-                    operands = &operands[1..];
-                }
-                Op::Pool(PoolOp::Local(_)) => return None,
-                Op::Value(_) | Op::Pool(_) => {}
-            }
-            if is_repeated && (is_taken || self.pools.len() > known) {
-                return None;
-            }
-            let repeats = matches!(self.program[id], Op::Pool(PoolOp::Repeat { .. }));
-            pending.extend(operands.iter().map(|&operand| (operand, is_repeated || repeats)));
-        }
-        Some(())
+fn parts(answers: &Value) -> &[Value] {
+    answers.as_tuple().unwrap_or_default()
+}
+
+impl Folders for Merger<'_, '_> {
+    fn step(&mut self, id: usize, state: &Value, value: &Value, counts: &[u64]) -> Result<Next> {
+        Folders::step(self.planner, id, state, value, counts)
     }
 
-    /// Whether a node takes in the members of one of the pools. `(count(p=6))d8` only takes a number.
-    fn reads(&mut self, id: Id) -> bool {
-        let (mut pending, mut seen) = (vec![id], BTreeSet::new());
-        while let Some(id) = pending.pop() {
-            self.work += 1;
-            if matches!(self.program[id], Op::Pool(PoolOp::Local(slot)) if self.pools.contains(&slot))
-            {
-                return true;
-            }
-            let has_members = |&operand: &Id| match self.program[operand] {
-                Op::Pool(_) => true,
-                // The other side of a `.cancel`.
-                Op::Value(ValueOp::Ask { pool, question: Question::Pattern(Pattern::Sorted) }) => {
-                    matches!(self.program[pool], PoolOp::Join(_))
-                }
-                Op::Value(_) => false,
-            };
-            pending.extend(
-                self.program
-                    .operands(id)
-                    .iter()
-                    .copied()
-                    .filter(has_members)
-                    .filter(|&own| seen.insert(own)),
-            );
-        }
-        false
-    }
-
-    /// Adds the names of a node that are not yet in force, and those that they need in turn.
-    fn take_names(&mut self, id: Id) -> Option<()> {
-        let mut pending = vec![id];
-        while let Some(id) = pending.pop() {
-            for &slot in self
-                .program
-                .about(id)
-                .free
-                .as_slice()
-                .iter()
-                .filter(|slot| self.bindings[slot.index()].is_none())
-            {
-                self.work += 1;
-                let bound = self.program[slot].bound?;
-                let is_new = match bound {
-                    Bound::Pool(_) => self.pools.insert(slot),
-                    Bound::Total(number) if self.program.about(number).draws => return None,
-                    Bound::Total(_) => self.numbers.insert(slot),
-                };
-                pending.extend(is_new.then_some(Id::from(bound)));
-            }
-        }
-        Some(())
+    fn residue(&mut self, answers: &[(usize, i64)], residue: &mut Residue) -> Result<bool> {
+        let supposed =
+            answers.iter().map(|&(at, answer)| (self.readers[at], answer.into())).collect();
+        let binding = Binding::Shared(Unrolled { pool: self.no_pool.clone(), supposed });
+        let (program, pools, body) = (self.planner.program, self.pools, self.body);
+        let names = pools
+            .iter()
+            .filter(|&&slot| program[slot].is_pool)
+            .map(|&slot| (slot, Some(binding.clone())));
+        self.planner.with_all(names, |planner| planner.residue(body, pools, residue))
     }
 }

@@ -1,9 +1,6 @@
 //! What the body of a `let` can tell about its name.
 
-use dice_core::Result;
 use dice_core::internals::program::{Id, Op, PoolOp, Program, Slot, ValueId, ValueOp};
-
-use super::Planner;
 
 /// The nodes that read a name, if the body does nothing else with it, and each can be answered as
 /// soon as the pool is rolled. `count(p>=7)` can, but not `count(p>=d10)` or `p.reroll(1)`.
@@ -32,39 +29,4 @@ fn is_settled(program: &Program, layer: Id, slot: Slot) -> bool {
     !needs_dice
         && !matches!(program[layer], Op::Value(ValueOp::Fold { .. }))
         && program.operands(layer).iter().skip(1).all(is_known)
-}
-
-impl Planner<'_> {
-    /// The largest parts of the body that use the names and draw nothing. Two values that give these
-    /// the same results give the body the same odds: `let r = d20; if r>=15 then 2d6` has the one
-    /// probe `r>=15`, so its body is solved twice and not twenty times.
-    pub(super) fn probes(&self, slots: &[Slot], body: Id) -> Result<Vec<ValueId>> {
-        let (mut pending, mut found) = (vec![body], Vec::new());
-        while let Some(id) = pending.pop() {
-            self.budget.spend(50)?;
-            let about = self.program.about(id);
-            if !slots.iter().any(|&slot| about.free.contains(slot)) {
-                continue;
-            }
-            // A call may be of a long process, which the body starts only for some values.
-            let is_known = || {
-                !about.draws
-                    && !self.calls.is_within(id)
-                    && about
-                        .free
-                        .as_slice()
-                        .iter()
-                        .all(|slot| self.bindings[slot.index()].is_some())
-            };
-            match self
-                .program
-                .as_value(id)
-                .filter(|&value| self.answered(value).is_some() || is_known())
-            {
-                Some(probe) => found.push(probe),
-                None => pending.extend(self.program.operands(id)),
-            }
-        }
-        Ok(found)
-    }
 }

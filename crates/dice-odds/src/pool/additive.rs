@@ -11,9 +11,9 @@ use super::{
 use crate::algebra::Odds;
 
 /// Each explosion that adds dice makes the later steps be worked out four times.
-const MAX_ADDING_STEPS: usize = 4;
+pub(super) const MAX_ADDING_STEPS: usize = 4;
 
-struct Adder<'a> {
+pub(super) struct Adder<'a> {
     engine: &'a Engine<'a>,
     readings: &'a [Reading],
     horizon: &'a Horizon,
@@ -44,6 +44,17 @@ impl Engine<'_> {
         {
             return Ok(None);
         }
+        self.adding(pool, readings, horizon, |adder| adder.pool(pool)).map(Some)
+    }
+
+    /// Runs a job that works out what some members of a pool add.
+    pub(super) fn adding<T>(
+        &self,
+        pool: &Pool,
+        readings: &[Reading],
+        horizon: &Horizon,
+        job: impl Fn(&mut Adder) -> Result<T>,
+    ) -> Result<T> {
         let enough = match readings {
             [only] => (only.ceiling.zip(horizon.least_score(&only.measure)))
                 .filter(|(_, least)| *least >= Number::ZERO || pool.flat().is_some())
@@ -51,16 +62,16 @@ impl Engine<'_> {
             _ => None,
         };
         let mut adder = Adder { engine: self, readings, horizon, enough, falls: false };
-        let odds = adder.pool(pool)?;
-        if adder.falls && adder.enough.take().is_some() {
-            return adder.pool(pool).map(Some);
-        }
-        Ok(Some(odds))
+        let result = job(&mut adder)?;
+        if adder.falls && adder.enough.take().is_some() { job(&mut adder) } else { Ok(result) }
     }
 }
 
 impl Adder<'_> {
     fn pool(&mut self, pool: &Pool) -> Result<Odds> {
+        if let Some(odds) = self.several_sums(pool)? {
+            return Ok(odds);
+        }
         let mut sum = None;
         for part in &pool.parts {
             let odds = match part {
@@ -78,6 +89,29 @@ impl Adder<'_> {
         sum.map_or_else(|| self.score(None).map(Odds::certain), Ok)
     }
 
+    /// Declines unless there are several readings, of dice that add no others.
+    fn several_sums(&mut self, pool: &Pool) -> Result<Option<Odds>> {
+        let is_plain = |groups: &Vec<&Group>| {
+            !groups.iter().any(|group| group.steps.iter().any(Step::adds_dice))
+        };
+        let Some(groups) =
+            (self.readings.len() > 1).then(|| pool.flat()).flatten().filter(is_plain)
+        else {
+            return Ok(None);
+        };
+        let each = groups
+            .iter()
+            .map(|group| Ok((self.one_of(group)?, group.count)))
+            .collect::<Result<Vec<_>>>()?;
+        Odds::sum_of_tuples(self.engine.budget, &each)
+    }
+
+    /// What one member of a group adds.
+    fn one_of(&mut self, group: &Group) -> Result<Odds> {
+        let first = self.engine.member(&group.source, &[], self.horizon)?;
+        self.member(first, group.source.die(), &group.steps)
+    }
+
     fn nested(&self, pool: Pool) -> Result<Odds> {
         let within = |reading: &Reading| Reading { ceiling: self.enough, ..reading.clone() };
         self.engine.read(pool, &mut self.readings.iter().map(within).collect::<Vec<_>>())
@@ -87,8 +121,7 @@ impl Adder<'_> {
         if let Some(odds) = self.fresh_chains(group)? {
             return Ok(odds);
         }
-        let first = self.engine.member(&group.source, &[], self.horizon)?;
-        let one = self.member(first, group.source.die(), &group.steps)?;
+        let one = self.one_of(group)?;
         if group.count == 1 { Ok(one) } else { one.repeated(self.engine.budget, group.count) }
     }
 
@@ -116,7 +149,7 @@ impl Adder<'_> {
     }
 
     /// What a member adds, together with any dice that it leads to.
-    fn member(&mut self, mut odds: Odds, die: Option<DieId>, steps: &[Step]) -> Result<Odds> {
+    pub fn member(&mut self, mut odds: Odds, die: Option<DieId>, steps: &[Step]) -> Result<Odds> {
         let engine = self.engine;
         for (at, step) in steps.iter().enumerate() {
             let (Some(own), Step::Explode { compound: false, again, .. }) = (die, step) else {

@@ -24,6 +24,13 @@ pub(super) struct Links {
     pub stop: Odds,
 }
 
+/// A group of dice that explode: the two parts of a roll, and the steps that follow.
+pub(super) struct Chains<'g> {
+    pub stop: Odds,
+    pub go: Odds,
+    pub rest: &'g [Step],
+}
+
 impl Engine<'_> {
     /// The sum of one chain of 1 to `limit` rolls.
     pub(super) fn limited_chain(&self, links: &Links, limit: u64) -> Result<Odds> {
@@ -67,8 +74,7 @@ impl Engine<'_> {
         let goes = &adds / (&adds + &stops);
         // The roll that stops is a fresh roll, given that it stops.
         let last = if links.stop.tail.either(&go.tail).is_none() {
-            let mass = links.stop.mass();
-            links.stop.within(mass)
+            links.stop.given()
         } else {
             let mut scaled = Mixer::new(budget);
             scaled.add(
@@ -84,8 +90,7 @@ impl Engine<'_> {
         }
         let cap = enough.zip(go.ends()).and_then(|(enough, (gain, _))| depth_to_gain(enough, gain));
         let explosions = self.explosions(count, &goes, cap, leeway * count as f64)?;
-        let mass = go.mass();
-        lasts.plus(budget, &go.within(mass).repeated_by(budget, &explosions)?)
+        lasts.plus(budget, &go.given().repeated_by(budget, &explosions)?)
     }
 
     /// How many rolls go on, each with the chance p, before `count` have stopped. It is k with the
@@ -124,6 +129,42 @@ impl Engine<'_> {
         Ok(Odds::run(0, table, total).with_tail(tail))
     }
 
+    /// Declines unless a group starts with a plain `!`, and draws nothing after that.
+    pub(super) fn as_chains<'g>(
+        &self,
+        group: &'g Group,
+        horizon: &Horizon,
+    ) -> Result<Option<Chains<'g>>> {
+        let (
+            Source::Fresh(die),
+            [step @ Step::Explode { compound: false, penetrate: false, again }, rest @ ..],
+        ) = (&group.source, &group.steps[..])
+        else {
+            return Ok(None);
+        };
+        if again.limit.is_some() || rest.iter().any(Step::draws) {
+            return Ok(None);
+        }
+        let Links { go, stop } = self.fresh_links(*die, &self.trigger(*die, step), horizon)?;
+        Ok((!go.is_empty() && !stop.is_empty() && go.tail.is_none()).then_some(Chains {
+            stop,
+            go,
+            rest,
+        }))
+    }
+
+    /// How many rolls go on, in the chains of so many dice.
+    pub(super) fn explosions_of(
+        &self,
+        count: u64,
+        go: &Odds,
+        cap: Option<u64>,
+        horizon: &Horizon,
+    ) -> Result<Odds> {
+        let p = big::fraction(self.budget, go.mass(), &go.total)?;
+        self.explosions(count, &p, cap, horizon.leeway * count as f64)
+    }
+
     /// For `10d6!kh5`: once it is known how many dice exploded, the pool is two plain groups.
     pub(super) fn count_explosions(
         &self,
@@ -145,31 +186,21 @@ impl Engine<'_> {
             return Ok(None);
         }
         let Some(at) = groups.iter().position(adds) else { return Ok(None) };
-        let Group { count, source: Source::Fresh(die), steps } = groups[at] else {
-            return Ok(None);
-        };
-        let [Step::Explode { compound: false, penetrate: false, again }, rest @ ..] = &steps[..]
-        else {
-            return Ok(None);
-        };
-        let exploding = groups.iter().copied().filter(adds).count();
-        if again.limit.is_some() || rest.iter().any(Step::draws) || exploding > MAX_EXPLODING_GROUPS
-        {
+        let count = groups[at].count;
+        if groups.iter().copied().filter(adds).count() > MAX_EXPLODING_GROUPS {
             return Ok(None);
         }
-        let Links { go, stop } = self.fresh_links(*die, &self.trigger(*die, &steps[0]), horizon)?;
-        let cap = horizon.depth_that_matters(&go, self.top(*die, false), rest);
+        let Some(Chains { stop, go, rest }) = self.as_chains(groups[at], horizon)? else {
+            return Ok(None);
+        };
+        let top = groups[at].source.die().and_then(|die| self.top(die, false));
+        let cap = horizon.depth_that_matters(&go, top, rest);
         // Enumerating is exact for any keep, since the kept dice can improve only so often.
-        let is_left_exact = cap.is_none() && self.early_keep(pool).is_some();
-        if go.is_empty() || stop.is_empty() || !go.tail.is_none() || is_left_exact {
+        if cap.is_none() && self.early_keep(pool).is_some() {
             return Ok(None);
         }
-        let p = big::fraction(self.budget, go.mass(), &go.total)?;
-        let explosions = self.explosions(*count, &p, cap, horizon.leeway * *count as f64)?;
-        let [stop, go] = [stop, go].map(|part| {
-            let mass = part.mass();
-            Source::Totals(part.within(mass).into())
-        });
+        let explosions = self.explosions_of(count, &go, cap, horizon)?;
+        let [stop, go] = [stop, go].map(|part| Source::Totals(part.given().into()));
         let group = |count, source: &Source| {
             (count > 0)
                 .then(|| Part::Group(Group { count, source: source.clone(), steps: rest.to_vec() }))
@@ -177,10 +208,9 @@ impl Engine<'_> {
         let mut mixer = Mixer::new(self.budget);
         for (k, ways) in explosions.table.rows().enumerate() {
             let mut plain = pool.clone();
-            plain.parts.splice(
-                at..=at,
-                [group(*count, &stop), group(k as u64, &go)].into_iter().flatten(),
-            );
+            plain
+                .parts
+                .splice(at..=at, [group(count, &stop), group(k as u64, &go)].into_iter().flatten());
             mixer.add(
                 self.read(plain, &mut readings.to_vec())?,
                 big::from_words(ways),

@@ -64,7 +64,7 @@ impl Engine<'_> {
             Measure::Symbols(names) => {
                 rules::symbols(&rules::total(&values, lists)?, names).map(Value::from)
             }
-            weighted @ Measure::Weighted(_) => {
+            weighted @ (Measure::Weighted(_) | Measure::Scored(_)) => {
                 let scores = values.iter().map(|value| weighted.score(value));
                 rules::total(&scores.collect::<Result<Vec<_>>>()?, false)
             }

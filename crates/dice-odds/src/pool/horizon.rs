@@ -155,7 +155,9 @@ impl Horizon {
             Measure::Answer(Query::Count { failure: Some(_), .. }) => Some((-1).into()),
             Measure::Answer(Query::Count { failure: None, .. } | Query::Size)
             | Measure::Symbols(_) => Some(Number::ZERO),
-            Measure::Weighted(_) | Measure::Answer(Query::Place { .. } | Query::Pattern(_)) => None,
+            Measure::Weighted(_)
+            | Measure::Scored(_)
+            | Measure::Answer(Query::Place { .. } | Query::Pattern(_)) => None,
         }
     }
 }
@@ -178,8 +180,13 @@ fn highest_read(reading: &Reading) -> Option<Number> {
         Measure::Answer(Query::Count { success, failure }) => Some(
             success.highest_target()?.max(failure.as_ref().unwrap_or(success).highest_target()?),
         ),
+        Measure::Weighted(parts) => parts.iter().try_fold(Number::ZERO, |all, (_, part)| {
+            part.steps.iter().try_fold(all.max(highest_read(part)?), |all, step| {
+                Some(all.max(step.highest_target()?))
+            })
+        }),
         Measure::Answer(Query::Place { .. } | Query::Pattern(_))
         | Measure::Symbols(_)
-        | Measure::Weighted(_) => None,
+        | Measure::Scored(_) => None,
     }
 }

@@ -5,6 +5,7 @@ mod additive;
 mod bag;
 mod cancel;
 mod chain;
+mod chosen;
 mod dependent;
 mod enumerate;
 mod fair;
@@ -34,7 +35,7 @@ use model::{Group, Part};
 pub(crate) use reading::{Measure, Reading};
 use reading::{altered, joined};
 
-use crate::algebra::{Mixer, Odds};
+use crate::algebra::Odds;
 use crate::budget::{Budget, cost};
 
 pub(crate) struct Engine<'a> {
@@ -86,6 +87,7 @@ impl<'a> Engine<'a> {
             Self::count_shapes,
             Self::walk_faces,
             Self::count_explosions,
+            Self::add_after_choosing,
             Self::read_jointly,
             Self::draw_after_choosing,
         ] {
@@ -94,34 +96,6 @@ impl<'a> Engine<'a> {
             }
         }
         self.enumerate(&pool, readings, &horizon)
-    }
-
-    /// For `4d6kh3!`: lists the dice that are kept, which are then independent again.
-    fn draw_after_choosing(
-        &self,
-        pool: &Pool,
-        readings: &[Reading],
-        horizon: &Horizon,
-    ) -> Result<Option<Odds>> {
-        let Some(last) =
-            pool.steps.iter().rposition(Step::draws).filter(|&at| pool.steps[at].is_single())
-        else {
-            return Ok(None);
-        };
-        let cut =
-            pool.steps[..last].iter().rposition(|step| !step.is_single()).map_or(0, |at| at + 1);
-        let chosen = Pool { parts: pool.parts.clone(), steps: pool.steps[..cut].to_vec(), ..*pool };
-        let order = pool.steps[cut..].iter().map(Order::needed_by);
-        let order = order.fold(self.order_for(pool, readings), Order::max);
-        let hands = self.hands(&chosen, order, horizon)?;
-        let mut mixer = Mixer::new(self.budget);
-        for (hand, ways) in hands.iter() {
-            let mut rest = Pool::of_hand(hand);
-            self.budget.spend(cost([rest.parts.len(), pool.steps.len() - cut, 200]))?;
-            pool.steps[cut..].iter().for_each(|step| rest.apply(step.clone()));
-            mixer.add(self.read(rest, &mut readings.to_vec())?, ways.clone(), &hands.total)?;
-        }
-        mixer.finish(&hands.tail()).map(Some)
     }
 
     fn kind(&self, die: DieId) -> &Kind {

@@ -127,6 +127,16 @@ impl Pool {
         }
     }
 
+    /// How many members there are before any is added or dropped.
+    pub fn size(&self) -> u64 {
+        self.all_parts().fold(0, |size, part| match *part {
+            Part::Group(Group { count, .. }) | Part::Deck { count, .. } => {
+                size.saturating_add(count)
+            }
+            Part::Nested(_) | Part::Against(..) | Part::Shared(_) => size,
+        })
+    }
+
     /// How many parts a step may be copied to.
     pub fn breadth(&self) -> usize {
         self.parts.len()

@@ -168,9 +168,11 @@ impl Reader {
         let pattern = match reading.measure {
             Measure::Answer(Query::Pattern(pattern)) => Some(pattern),
             Measure::Answer(ref query) if query.order().is_some() => return None,
-            Measure::Answer(_) | Measure::Total | Measure::Symbols(_) | Measure::Weighted(_) => {
-                None
-            }
+            Measure::Answer(_)
+            | Measure::Total
+            | Measure::Symbols(_)
+            | Measure::Weighted(_)
+            | Measure::Scored(_) => None,
         };
         let steps = steps_of(pool, reading);
         let mut is_filtered = false;

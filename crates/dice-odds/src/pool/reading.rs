@@ -1,5 +1,7 @@
 //! What is wanted of a pool.
 
+use std::rc::Rc;
+
 use dice_core::internals::rules::{self, Choice, Memory, Query, Step};
 use dice_core::{Number, Result, Text, Value};
 
@@ -20,6 +22,8 @@ pub(crate) enum Measure {
     Symbols(Vec<Text>),
     /// The sum of multiples of additive readings.
     Weighted(Vec<(Number, Reading)>),
+    /// What each value that a member may have adds, in order of value.
+    Scored(Rc<[(Value, i64)]>),
     Answer(Query),
 }
 
@@ -49,7 +53,7 @@ impl Measure {
     /// Whether the answer is a sum over the members.
     pub(super) fn is_additive(&self) -> bool {
         match self {
-            Self::Total | Self::Symbols(_) | Self::Weighted(_) => true,
+            Self::Total | Self::Symbols(_) | Self::Weighted(_) | Self::Scored(_) => true,
             Self::Answer(query) => query.order().is_none(),
         }
     }
@@ -58,7 +62,7 @@ impl Measure {
     pub(super) fn totals(&self) -> bool {
         match self {
             Self::Total | Self::Symbols(_) => true,
-            Self::Weighted(_) | Self::Answer(_) => false,
+            Self::Weighted(_) | Self::Scored(_) | Self::Answer(_) => false,
         }
     }
 
@@ -68,6 +72,10 @@ impl Measure {
             Self::Total => Ok(value.clone()),
             Self::Symbols(names) => rules::symbols(value, names).map(Value::from),
             Self::Answer(query) => query.answer(&mut [value], |only| only, &mut Memory::default()),
+            Self::Scored(scores) => Ok(scores
+                .binary_search_by(|(own, _)| own.cmp(value))
+                .map_or(0, |at| scores[at].1)
+                .into()),
             Self::Weighted(parts) => {
                 let mut sum = Number::ZERO;
                 for (weight, part) in parts {

@@ -69,9 +69,7 @@ impl Engine<'_> {
         for group in groups {
             let odds = self.member(&group.source, &group.steps, horizon)?;
             self.budget.spend(cost([members.len(), 20]))?;
-            let is_alike = |(_, known): &&mut (u64, Odds)| {
-                known.total == odds.total && known.entries().eq(odds.entries())
-            };
+            let is_alike = |(_, known): &&mut (u64, Odds)| known.lists_the_same(&odds);
             match members.iter_mut().find(is_alike) {
                 Some((count, _)) => *count += group.count,
                 None => members.push((group.count, odds)),

@@ -8,11 +8,13 @@ use dice_core::internals::rules::{self, Again, Choice, Criterion, End, Joint, Me
 use dice_core::internals::{Yields, is_absent};
 use dice_core::{Result, Value};
 
+use super::lump::lump;
 use super::network::{Network, Node, Reader};
 use super::sources::{Guess, Source, Span};
 use super::{Asked, Walk};
 use crate::algebra::Odds;
 use crate::budget::cost;
+use crate::pool::chain::Chains;
 use crate::pool::readers::MAX_GAP;
 use crate::pool::{self, DieId, Engine, Group, Horizon, Measure, Part, Pool, Relation, Step};
 
@@ -66,6 +68,20 @@ impl<'e> Engine<'e> {
         asked: &[Asked],
         horizon: Option<&Horizon>,
     ) -> Result<Option<Walk<'e>>> {
+        self.any_walk(asked, horizon, false)
+    }
+
+    /// A walk whose caller says which answers matter, as each [becomes known](super::merge).
+    pub fn merging_walk(&self, asked: &[Asked]) -> Result<Option<Walk<'e>>> {
+        self.any_walk(asked, None, true)
+    }
+
+    fn any_walk(
+        &self,
+        asked: &[Asked],
+        horizon: Option<&Horizon>,
+        merges: bool,
+    ) -> Result<Option<Walk<'e>>> {
         let (sources, inputs, guesses, network, shared, orders) = Default::default();
         let mut builder =
             Builder { engine: self, horizon, sources, inputs, guesses, network, shared, orders };
@@ -78,7 +94,7 @@ impl<'e> Engine<'e> {
             }
             streams.push(nodes);
         }
-        let faces = builder.faces()?;
+        let mut faces = builder.faces()?;
         let is_rolled = builder.sources.iter().any(|source| source.odds.len() > 1);
         if (builder.orders && faces.iter().any(|face| face.as_number().is_none()))
             || (!is_rolled && horizon.is_some())
@@ -88,7 +104,12 @@ impl<'e> Engine<'e> {
         if builder.readers(asked, &streams, &faces).is_none() {
             return Ok(None);
         }
-        let Builder { sources, inputs, guesses, network, .. } = builder;
+        if !merges {
+            builder.choose_score(&streams, &faces);
+        }
+        let Builder { mut sources, inputs, guesses, mut network, .. } = builder;
+        lump(self.budget, &mut faces, &mut sources, &mut network)?;
+        network.merges = merges;
         Walk::new(self.budget, faces, sources, &inputs, guesses, network)
     }
 }
@@ -126,7 +147,9 @@ impl Builder<'_, '_> {
 
     fn part(&mut self, part: &Part, pool: &Pool) -> Result<Option<Stream>> {
         Ok(Some(match part {
-            Part::Group(group) if group.steps.iter().any(Step::adds_dice) => return Ok(None),
+            Part::Group(group) if group.steps.iter().any(Step::adds_dice) => {
+                built!(self.exploding(group, pool))
+            }
             Part::Group(Group { count, source, steps }) => {
                 let odds = self.engine.member(source, steps, &self.horizon(pool))?;
                 self.source(Source { count: *count, odds, is_deck: false }, source.die())
@@ -153,6 +176,29 @@ impl Builder<'_, '_> {
 
     fn horizon(&self, pool: &Pool) -> Horizon {
         self.horizon.cloned().unwrap_or_else(|| Horizon::open(self.engine, pool))
+    }
+
+    /// The rolls that stop, and a guessed number that go on.
+    fn exploding(&mut self, group: &Group, pool: &Pool) -> Result<Option<Stream>> {
+        let horizon = self.horizon(pool);
+        let Chains { stop, go, rest } = built!(self.engine.as_chains(group, &horizon));
+        let explosions = self.engine.explosions_of(group.count, &go, None, &horizon)?;
+        let (most, mut streams) = (explosions.len() as u64 - 1, Vec::new());
+        self.guesses.push(Guess {
+            cell: None,
+            numbers: 0..=most,
+            source: Some(self.sources.len() + 1),
+            odds: Some(explosions),
+        });
+        for (count, least, part) in [(group.count, group.count, stop), (most, 0, go)] {
+            let odds =
+                self.engine.member(&pool::Source::Totals(part.given().into()), rest, &horizon)?;
+            let own = self.source(Source { count, odds, is_deck: false }, group.source.die());
+            streams.push(Stream { size: least.min(*own.size.start())..=count, ..own });
+        }
+        // The added dice stand among the others, so no span holds the first few.
+        let all = self.joined(streams);
+        Ok(Some(Stream { flow: Flow::Node(self.node_of(&all)), ..all }))
     }
 
     /// Fair dice that are made unique fall as cards do from a deck of their faces.
@@ -244,8 +290,9 @@ impl Builder<'_, '_> {
                         .engine
                         .rerolled(self.engine.fresh_links(die, &test, &horizon)?, limit)?,
                 };
-                let chosen = self.filter(stream.clone(), Choice::Keep, test);
-                self.replaced(stream, &chosen, fresh)
+                let [chosen, rest] = [Choice::Keep, Choice::Drop]
+                    .map(|choice| self.filter(stream.clone(), choice, test.clone()));
+                self.replaced(stream, &chosen, &rest, fresh)
             }
             Step::Joint(Joint::RerollLowest { count, ref test }) => {
                 let [Some(die)] = stream.dice[..] else { return Ok(None) };
@@ -255,7 +302,12 @@ impl Builder<'_, '_> {
                     None => stream.clone(),
                 };
                 let chosen = self.rank(eligible, Choice::Keep, End::Low, count);
-                self.replaced(stream, &chosen, fresh)
+                let (of, other) = (self.node_of(&stream), self.node_of(&chosen));
+                let rest = self.thinned(
+                    stream.clone(),
+                    Node::Against { of, relation: Relation::Cancel, other },
+                );
+                self.replaced(stream, &chosen, &rest, fresh)
             }
             Step::Explode { .. } | Step::Joint(Joint::Unique) => return Ok(None),
         }))
@@ -287,11 +339,10 @@ impl Builder<'_, '_> {
     }
 
     /// The members that are not chosen, and a fresh die for each that is. How many those are is a guess.
-    fn replaced(&mut self, all: Stream, chosen: &Stream, fresh: Odds) -> Stream {
-        let (of, other) = (self.node_of(&all), self.node_of(chosen));
+    fn replaced(&mut self, all: Stream, chosen: &Stream, rest: &Stream, fresh: Odds) -> Stream {
+        let (rest, of) = (self.node_of(rest), self.node_of(chosen));
         let cell = self.guess(chosen.size.clone(), Some(self.sources.len()));
-        self.push(Node::Expect { of: other, cell });
-        let rest = self.push(Node::Against { of, relation: Relation::Cancel, other });
+        self.push(Node::Expect { of, cell });
         let fresh =
             self.source(Source { count: *chosen.size.end(), odds: fresh, is_deck: false }, None);
         let fresh = self.node_of(&fresh);
@@ -301,7 +352,12 @@ impl Builder<'_, '_> {
     /// A cell that starts as any of these numbers.
     fn guess(&mut self, numbers: RangeInclusive<u64>, source: Option<usize>) -> usize {
         let cell = push(&mut self.network.start.numbers, 0);
-        self.guesses.extend((numbers != (0..=0)).then_some(Guess { cell, numbers, source }));
+        self.guesses.extend((numbers != (0..=0)).then_some(Guess {
+            cell: Some(cell),
+            numbers,
+            source,
+            odds: None,
+        }));
         cell
     }
 
@@ -356,7 +412,11 @@ impl Builder<'_, '_> {
             let reader = self.reader(asked, streams, faces)?;
             self.network.readers.push(reader);
         }
-        // The sum with the most answers gains the most from being the walk's score, which costs no states.
+        Some(())
+    }
+
+    /// The sum with the most answers gains the most from being the walk's score, which costs no states.
+    fn choose_score(&mut self, streams: &[Vec<(usize, u64)>], faces: &[Value]) {
         let answers = |(reader, streams): (&Reader, &Vec<(usize, u64)>)| match reader {
             Reader::Sum { scores, .. } => {
                 let gap =
@@ -373,7 +433,6 @@ impl Builder<'_, '_> {
         {
             *cell = None;
         }
-        Some(())
     }
 
     fn reader(
@@ -432,7 +491,10 @@ impl Builder<'_, '_> {
                 query: query.clone(),
                 memory: push(&mut start.memories, Memory::default()),
             }),
-            Measure::Answer(_) | Measure::Symbols(_) | Measure::Weighted(_) => None,
+            Measure::Answer(_)
+            | Measure::Symbols(_)
+            | Measure::Weighted(_)
+            | Measure::Scored(_) => None,
         }
     }
 }

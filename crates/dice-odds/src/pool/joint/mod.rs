@@ -9,6 +9,8 @@
 //! walk then starts once for each guess, and a state ends if its guess turns out to be wrong.
 
 mod build;
+mod lump;
+mod merge;
 mod network;
 mod rule;
 mod sources;
@@ -21,8 +23,8 @@ use dice_core::{Result, Value};
 
 pub(crate) use walk::Walk;
 
-use super::{Engine, Horizon, Measure, Pool, Reading};
-use crate::algebra::Odds;
+use super::{Engine, Horizon, Measure, Part, Pool, Reading, Step};
+use crate::algebra::{Odds, Residue};
 
 /// With more dice than this, of which a few are kept, listing those few is quicker.
 const MAX_FOR_A_KEEP: u64 = 256;
@@ -52,6 +54,12 @@ pub(crate) enum Next {
 
 pub(crate) trait Folders {
     fn step(&mut self, id: usize, state: &Value, value: &Value, counts: &[u64]) -> Result<Next>;
+
+    /// For a [merging walk](Engine::merging_walk): all that matters of the answers to some of the
+    /// questions, which are given by number. It is false if that cannot be told.
+    fn residue(&mut self, _answers: &[(usize, i64)], _residue: &mut Residue) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// For a walk that has no folds.
@@ -62,13 +70,32 @@ impl Folders for () {
 }
 
 impl Engine<'_> {
+    /// Declines unless the questions are all about one pool and draw nothing, so that any method will do.
+    pub fn read_one_pool(&self, asked: &[Asked]) -> Result<Option<Odds>> {
+        let (mut shared, mut readings) = (None, Vec::new());
+        for asked in asked {
+            let Asked::Read(Pool { parts, steps, .. }, measure) = asked else { return Ok(None) };
+            let [Part::Shared(pool)] = &parts[..] else { return Ok(None) };
+            if !Rc::ptr_eq(shared.get_or_insert(pool), pool)
+                || steps.iter().any(|step| step.draws() || step.needs_order())
+            {
+                return Ok(None);
+            }
+            readings.push(Reading { steps: steps.clone(), ..Reading::of(measure.clone()) });
+        }
+        shared.map(|pool| self.read(Pool::clone(pool), &mut readings)).transpose()
+    }
+
     pub(super) fn read_jointly(
         &self,
         pool: &Pool,
         readings: &[Reading],
         horizon: &Horizon,
     ) -> Result<Option<Odds>> {
-        if horizon.size > MAX_FOR_A_KEEP && self.early_keep(pool).is_some() {
+        // Listing is exact for `4d6!kh3`, where the walk would leave some explosions unresolved.
+        let adds_dice =
+            || pool.groups().iter().any(|group| group.steps.iter().any(Step::adds_dice));
+        if (horizon.size > MAX_FOR_A_KEEP || adds_dice()) && self.early_keep(pool).is_some() {
             return Ok(None);
         }
         let pool = Rc::new(pool.clone());

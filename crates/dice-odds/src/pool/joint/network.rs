@@ -16,6 +16,8 @@ pub(super) struct Network {
     pub readers: Vec<Reader>,
     /// What is remembered before any face, leaving aside guesses.
     pub start: Cells,
+    /// Whether answers are [merged](super::merge) as they are finished.
+    pub merges: bool,
 }
 
 pub(super) enum Node {

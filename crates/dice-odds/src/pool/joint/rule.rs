@@ -7,6 +7,7 @@ use dice_core::{Result, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::merge::{Finished, finishes};
 use super::network::{Cells, Face, Network, Reader};
 use super::sources::Field;
 use super::{Folders, Next};
@@ -32,6 +33,7 @@ pub(super) struct Rule<'a> {
     table_room: Lease,
     /// The table's gains are in members, so that one table serves a 5 and a 6. Each adds this much.
     worth: i32,
+    finished: Finished,
     cells: Cells,
     chosen: Vec<u64>,
     counts: Vec<u64>,
@@ -64,7 +66,8 @@ impl<'a> Rule<'a> {
         inputs: Vec<Field>,
         input_bits: Field,
     ) -> Self {
-        let (before, after, table, table_room, worth, cells, chosen, counts) = Default::default();
+        let (before, after, table, table_room, worth, finished, cells, chosen, counts) =
+            Default::default();
         let is_shared = false;
         Self {
             budget,
@@ -77,6 +80,7 @@ impl<'a> Rule<'a> {
             table,
             table_room,
             worth,
+            finished,
             cells,
             chosen,
             counts,
@@ -99,14 +103,21 @@ impl<'a> Rule<'a> {
 
     /// Goes on to a face.
     pub fn pass(&mut self, last: Option<Face>, face: Face, next: Option<Face>) -> Result<()> {
-        let is_like =
-            |other: Option<Face>| other.is_some_and(|other| self.network.treats_alike(face, other));
+        let is_like = |other: Option<Face>| {
+            other.is_some_and(|other| {
+                let merges = |face: Face| finishes(&self.network, face.place);
+                !merges(face) && !merges(other) && self.network.treats_alike(face, other)
+            })
+        };
         if !(self.is_shared && is_like(last)) {
             self.is_shared = is_like(next);
             self.table.clear();
             self.table_room = Lease::default();
         }
         self.worth = self.network.worth(face);
+        if self.network.merges {
+            self.finished = Finished::after(&self.network, face.place);
+        }
         if !self.is_shared {
             std::mem::swap(&mut self.before, &mut self.after);
             self.after.all.clear();
@@ -166,6 +177,7 @@ impl<'a> Rule<'a> {
             return Ok(Turn { cells: Turn::DEAD, gain: 0 });
         }
         let gain = network.read(&mut self.cells, face, &self.counts, folders)? as i32;
+        self.finished.merge(self.budget, &mut self.cells.numbers, folders)?;
         Ok(Turn { cells: self.after.number(self.budget, &self.cells)?, gain })
     }
 

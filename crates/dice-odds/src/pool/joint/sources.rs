@@ -30,11 +30,15 @@ pub(super) struct Span {
     pub members: Range<u64>,
 }
 
-/// A cell that starts as each of some numbers. If it has a source, only that many of those are rolled.
+/// The walk starts once for each of some numbers.
 pub(super) struct Guess {
-    pub cell: usize,
+    /// The cell that starts as the number.
+    pub cell: Option<usize>,
     pub numbers: RangeInclusive<u64>,
+    /// A source of which only that many are rolled.
     pub source: Option<usize>,
+    /// The odds of each number from 0, if it is rolled beforehand and not checked on the way.
+    pub odds: Option<Odds>,
 }
 
 /// Some bits of a key.

@@ -65,6 +65,9 @@ impl<'a> Walk<'a> {
             all.saturating_mul(size(guess.numbers.end() - guess.numbers.start()) + 1)
         });
         budget.check_room(cost([starts, 300]))?;
+        let rolled = || guesses.iter().flat_map(|guess| &guess.odds);
+        layout.total =
+            rolled().try_fold(layout.total, |all, own| big::product(budget, &all, &own.total))?;
         let greatest = &layout.total * starts;
         layout.prepare(budget, &sources, big::width(&greatest))?;
         let input_bits =
@@ -84,7 +87,11 @@ impl<'a> Walk<'a> {
             room: Lease::default(),
             greatest,
             has_guesses: starts > 1,
-            tail: sources.iter().fold(Tail::None, |tail, source| tail.either(&source.odds.tail)),
+            tail: sources
+                .iter()
+                .map(|source| &source.odds)
+                .chain(rolled())
+                .fold(Tail::None, |tail, own| tail.either(&own.tail)),
         };
         (0..starts).try_for_each(|start| walk.begin(start, &guesses, &sources))?;
         Ok(Some(walk))
@@ -94,10 +101,16 @@ impl<'a> Walk<'a> {
     fn begin(&mut self, start: usize, guesses: &[Guess], sources: &[Source]) -> Result<()> {
         let (mut cells, mut key, mut ways, mut rest) =
             (self.rule.network.start.clone(), 0, UBig::ONE, start as u64);
-        for Guess { cell, numbers, source } in guesses {
+        for Guess { cell, numbers, source, odds } in guesses {
             let choices = numbers.end() - numbers.start() + 1;
             let guess = numbers.start() + rest % choices;
-            (cells.numbers[*cell], rest) = (guess as i64, rest / choices);
+            rest /= choices;
+            if let Some(cell) = cell {
+                cells.numbers[*cell] = guess as i64;
+            }
+            if let Some(odds) = odds {
+                ways *= big::from_words(odds.table.row(guess as usize));
+            }
             // The dice that are not rolled are placed already, and may have fallen in any way.
             for batch in self.layout.batches.iter().filter(|batch| Some(batch.source) == *source) {
                 key += (batch.count - guess) * batch.placed.unit();

@@ -1,0 +1,183 @@
+//! Which operands of a node a `let` can move into.
+
+use super::Set;
+use crate::program::{Control, Id, Op, PoolOp, Program, Slot, Term, ValueOp};
+use crate::rules::Factor;
+
+/// How often an operand is rolled each time that its node is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Entry {
+    Always,
+    /// At most once, as the `b` of `a and b` is.
+    Maybe,
+    /// At most once, and then no other branch is.
+    Branch,
+    /// No `let` may enter: it is rolled many times, or must stay as it is to be understood.
+    Closed,
+}
+
+/// For each operand. `is_placed` tells the names that will stay names.
+pub(super) fn entries(program: &Program, id: Id, is_placed: &dyn Fn(Slot) -> bool) -> Vec<Entry> {
+    let operands = program.operands(id);
+    let mut entries = vec![Entry::Always; operands.len()];
+    let is_name = |&operand: &Id| {
+        program.as_pool(operand).is_some() && program.about(operand).name.is_some_and(is_placed)
+    };
+    match &program[id] {
+        Op::Value(ValueOp::Control(control)) => of_control(control, &mut entries),
+        Op::Pool(PoolOp::Control(control)) => of_control(control, &mut entries),
+        Op::Value(ValueOp::Logic(..)) => entries[1..].fill(Entry::Maybe),
+        Op::Pool(PoolOp::Repeat { .. }) => entries[operands.len() - 1] = Entry::Closed,
+        Op::Pool(PoolOp::Join(terms)) => {
+            let constants =
+                entries.iter_mut().zip(terms).filter(|(_, term)| matches!(term, Term::Member(..)));
+            constants.for_each(|(entry, _)| *entry = Entry::Closed);
+        }
+        // `count(p>=t)` is a question that can be put as soon as `p` is rolled, and `count(p>=d20)` is not.
+        Op::Value(ValueOp::Ask { .. }) if is_name(&operands[0]) => entries.fill(Entry::Closed),
+        Op::Value(
+            ValueOp::Constant(_)
+            | ValueOp::Variable(_)
+            | ValueOp::Local(_)
+            | ValueOp::Total(_)
+            | ValueOp::Ask { .. }
+            | ValueOp::Wins(..)
+            | ValueOp::Fold { .. }
+            | ValueOp::Sum(_)
+            | ValueOp::Product(_)
+            | ValueOp::Unary(..)
+            | ValueOp::Power(..)
+            | ValueOp::Round { .. }
+            | ValueOp::Extreme(..)
+            | ValueOp::Compare(..)
+            | ValueOp::Tuple(_)
+            | ValueOp::Symbols { .. }
+            | ValueOp::Label(..),
+        )
+        | Op::Pool(
+            PoolOp::Dice { .. }
+            | PoolOp::Draw { .. }
+            | PoolOp::Members(_)
+            | PoolOp::Modified { .. }
+            | PoolOp::Local(_)
+            | PoolOp::Label(..),
+        ) => {}
+    }
+    // Nor may a `let` come between a question and the name that it is about.
+    entries
+        .iter_mut()
+        .zip(operands)
+        .filter(|(_, own)| is_name(own))
+        .for_each(|(entry, _)| *entry = Entry::Closed);
+    entries
+}
+
+fn of_control<B>(control: &Control<B>, entries: &mut [Entry]) {
+    match control {
+        Control::If { .. } => entries[1..].fill(Entry::Branch),
+        Control::Case { arms, .. } => {
+            entries[1..].fill(Entry::Branch);
+            let mut at = 1;
+            for (test, _) in arms {
+                let targets = test.args().filter_map(|arg| arg.computed()).count();
+                entries[at..at + targets].fill(Entry::Maybe);
+                at += targets + 1;
+            }
+        }
+        Control::Let { .. }
+        | Control::Unpack { .. }
+        | Control::Inlined { .. }
+        | Control::Call { .. } => {}
+    }
+}
+
+/// The names that cannot go into any one group, and those that would go where they may not be reached.
+pub(super) fn obstacles(entries: &[Entry], groups: &[(Vec<usize>, Set)]) -> (Set, Set) {
+    let [mut stuck, mut once, mut in_branches, mut unsure] = [Set::NONE; 4];
+    for &(ref places, needs) in groups {
+        match entries[places[0]] {
+            Entry::Closed => stuck |= needs,
+            Entry::Branch => in_branches |= needs,
+            entry @ (Entry::Always | Entry::Maybe) => {
+                stuck |= once & needs;
+                once |= needs;
+                unsure |= if entry == Entry::Maybe { needs } else { Set::NONE };
+            }
+        }
+    }
+    (stuck | (once & in_branches), unsure | in_branches)
+}
+
+/// Puts together the operands that share names, where the node allows it: `a + b + a` becomes `(a + a) + b`.
+/// It is given each operand's place with the names that it needs, and gives the same for each group.
+pub(super) fn regroup(
+    op: &Op,
+    operands: impl Iterator<Item = (usize, Set)> + Clone,
+) -> Vec<(Vec<usize>, Set)> {
+    let apart = || operands.clone().map(|(at, needs)| (vec![at], needs)).collect();
+    let keeps_order = match op {
+        Op::Value(ValueOp::Sum(_) | ValueOp::Extreme(..)) => false,
+        Op::Value(ValueOp::Product(factors))
+            if factors.iter().all(|(by, _)| *by == Factor::Times) =>
+        {
+            false
+        }
+        Op::Value(ValueOp::Logic(..)) => true,
+        Op::Value(_) | Op::Pool(_) => return apart(),
+    };
+    let (mut groups, mut seen) = (Vec::<(Vec<usize>, Set)>::new(), Set::NONE);
+    for (at, needs) in operands.clone() {
+        groups.push((vec![at], needs));
+        let shares = |(_, own): &(_, Set)| *own & needs != Set::NONE;
+        if let Some(first) =
+            (seen & needs != Set::NONE).then(|| groups.iter().position(shares)).flatten()
+        {
+            let later: Vec<_> =
+                groups.extract_if(first + 1.., |own| keeps_order || shares(own)).collect();
+            for (places, needs) in later {
+                groups[first].0.extend(places);
+                groups[first].1 |= needs;
+            }
+        }
+        seen |= needs;
+    }
+    groups.iter_mut().for_each(|(places, _)| places.sort_unstable());
+    if groups.len() == 1 { apart() } else { groups }
+}
+
+/// The body of a `let`, with its name and value; or that of a definition which is written out.
+pub(super) fn wrapping(program: &Program, id: Id) -> Option<(Option<(Slot, Id)>, Id)> {
+    fn of<B: Copy + Into<Id>>(control: &Control<B>) -> Option<(Option<(Slot, Id)>, Id)> {
+        match *control {
+            Control::Let { slot, value, body } => Some((Some((slot, value.into())), body.into())),
+            Control::Inlined { body, .. } => Some((None, body.into())),
+            Control::Unpack { .. }
+            | Control::If { .. }
+            | Control::Case { .. }
+            | Control::Call { .. } => None,
+        }
+    }
+    match &program[id] {
+        Op::Value(ValueOp::Control(control)) => of(control),
+        Op::Pool(PoolOp::Control(control)) => of(control),
+        Op::Value(_) | Op::Pool(_) => None,
+    }
+}
+
+/// Whether a node is a `let` that may gain by moving. Most have their place already, as the one in
+/// `let r = d20; if r=20 then 2*r` has, and then the program is not worth copying.
+pub(super) fn is_loose(program: &Program, id: Id) -> bool {
+    let Some((Some((slot, value)), body)) = wrapping(program, id) else { return false };
+    let (uses, operands) =
+        (|own: &Id| program.about(*own).free.contains(slot), program.operands(body));
+    let is_held = match program[body] {
+        Op::Value(ValueOp::Control(Control::If { .. } | Control::Case { .. })) => {
+            uses(&operands[0]) && operands[1..].iter().any(uses)
+        }
+        Op::Value(ValueOp::Control(Control::Call { .. }) | ValueOp::Tuple(_)) => {
+            operands.iter().filter(|own| uses(own)).count() > 1
+        }
+        Op::Value(_) | Op::Pool(_) => false,
+    };
+    program[value].local().is_some() || (program.about(value).draws && !is_held)
+}

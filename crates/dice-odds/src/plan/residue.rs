@@ -1,0 +1,145 @@
+//! What is left of a body once some of its names have values.
+//!
+//! Two cases that leave the same residue give the body the same odds, and are solved as one. In `let r = d20;
+//! if r>=15 then 2d6` the residue is whether `r>=15`, so there are two cases and not twenty. In `a+b+c -
+//! min(a,b,c)`, before `c` is rolled, it is `a+b` and `min(a,b)`.
+
+use dice_core::internals::program::{Bound, Control, Id, Op, Slot, ValueId, ValueOp};
+use dice_core::{ErrorKind, Number, Result, Value};
+
+use super::{Binding, Planner};
+use crate::algebra::Residue;
+use crate::budget::cost;
+
+/// The room that working out a residue needs, which is kept from one to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pending: Vec<Id>,
+    /// The later names that have been given values on the way.
+    given: Vec<Slot>,
+}
+
+impl Planner<'_> {
+    /// The residue for what some names now stand for. It is false if some part fails, which is no error of
+    /// the roll's if that part is never reached.
+    pub(super) fn residue(
+        &mut self,
+        body: Id,
+        names: &[Slot],
+        residue: &mut Residue,
+    ) -> Result<bool> {
+        let mut scratch = std::mem::take(&mut self.scratch);
+        scratch.pending.clear();
+        scratch.pending.push(body);
+        residue.clear();
+        let mut result = Ok(());
+        while let Some(id) = scratch.pending.pop().filter(|_| result.is_ok()) {
+            let free = &self.program.about(id).free;
+            if names.iter().chain(&scratch.given).any(|&slot| free.contains(slot)) {
+                result = self.add_residue(id, residue, &mut scratch);
+            }
+            result =
+                result.and(self.budget.spend(20 + cost([names.len() + scratch.given.len(), 4])));
+        }
+        scratch.given.drain(..).for_each(|slot| self.bindings[slot.index()] = None);
+        self.scratch = scratch;
+        match result {
+            Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
+            result => self.budget.afford(0).map(|()| result.is_ok()),
+        }
+    }
+
+    fn add_residue(&mut self, id: Id, residue: &mut Residue, scratch: &mut Scratch) -> Result<()> {
+        let program = self.program;
+
+        let known = program.as_value(id).map_or(Ok(None), |value| self.known_value(value))?;
+        if known.is_some() {
+            residue.push(known);
+            return Ok(());
+        }
+        residue.push(None);
+        match program[id] {
+            Op::Value(ValueOp::Control(Control::If { condition, then, otherwise })) => {
+                if let Some(value) = self.known_value(condition)? {
+                    let is_true = Number::try_from(&value)? != Number::ZERO;
+                    residue.push(Some(is_true.into()));
+                    scratch.pending.push(if is_true { then } else { otherwise }.into());
+                    return Ok(());
+                }
+                residue.push(None);
+            }
+            Op::Value(ValueOp::Control(Control::Let { slot, value, body })) => {
+                if let (Bound::Total(value), None) = (value, &self.bindings[slot.index()])
+                    && let Some(value) = self.known_value(value)?
+                {
+                    self.bindings[slot.index()] = Some(Binding::Total(value));
+                    scratch.given.push(slot);
+                }
+                let has_value = self.bindings[slot.index()].is_some();
+                residue.push(Some(has_value.into()));
+                if has_value {
+                    scratch.pending.push(body.into());
+                    return Ok(());
+                }
+            }
+            Op::Value(ValueOp::Sum(ref terms)) => {
+                return self.add_gathered(
+                    terms.iter().map(|own| own.1),
+                    residue,
+                    scratch,
+                    |sum, at, term| terms[at].0.apply(sum.unwrap_or_default(), term),
+                );
+            }
+            Op::Value(ValueOp::Extreme(end, ref all)) => {
+                return self.add_gathered(
+                    all.iter().copied(),
+                    residue,
+                    scratch,
+                    |best, _, next| Ok(best.map_or(next, |best| end.pick(best, next))),
+                );
+            }
+            Op::Value(_) | Op::Pool(_) => {}
+        }
+        scratch.pending.extend(program.operands(id));
+        Ok(())
+    }
+
+    /// For a node whose known operands matter only together, as in a sum.
+    fn add_gathered(
+        &mut self,
+        operands: impl Iterator<Item = ValueId>,
+        residue: &mut Residue,
+        scratch: &mut Scratch,
+        gather: impl Fn(Option<Number>, usize, Number) -> Result<Number>,
+    ) -> Result<()> {
+        let mut gathered = None;
+        for (at, operand) in operands.enumerate() {
+            self.budget.spend(15)?;
+            match self.known_value(operand)?.and_then(|value| value.as_number()) {
+                Some(number) => gathered = Some(gather(gathered, at, number)?),
+                None => {
+                    residue.push(Some((at as i64).into()));
+                    scratch.pending.push(operand.into());
+                }
+            }
+        }
+        residue.extend([None, gathered.map(Value::from)]);
+        Ok(())
+    }
+
+    /// The value of a node, if what names now stand for settles it.
+    #[inline]
+    fn known_value(&mut self, id: ValueId) -> Result<Option<Value>> {
+        if let Some(value) = self.as_whole(id)?.map(Value::from).or_else(|| self.answered(id)) {
+            return Ok(Some(value));
+        }
+        let about = self.program.about(id);
+        // A call may be of a long process, which the body starts only for some values.
+        let is_known = !about.draws
+            && !self.calls.is_within(id.into())
+            && about.free.as_slice().iter().all(|slot| {
+                !matches!(self.bindings[slot.index()], None | Some(Binding::Shared(_)))
+            });
+        is_known.then(|| self.evaluate(id)).transpose()
+    }
+}
