@@ -1,6 +1,7 @@
 //! The project's own tasks, run as `cargo xtask TASK`. Each is a module with a `Task` that runs.
 
 mod bench;
+mod cliffs;
 mod d20;
 mod docs;
 mod fixtures;
@@ -20,6 +21,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Bench(bench::Task),
+    Cliffs(cliffs::Task),
     D20(d20::Task),
     Docs(docs::Task),
     Fixtures(fixtures::Task),
@@ -32,6 +34,7 @@ enum Task {
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Bench(task) => task.run(),
+        Task::Cliffs(task) => task.run(),
         Task::D20(task) => task.run(),
         Task::Docs(task) => task.run(),
         Task::Fixtures(task) => task.run(),

@@ -5,9 +5,9 @@ mod generate;
 mod properties;
 mod reference;
 
-pub use generate::Generator;
+pub use generate::{Generator, Question};
 pub use properties::{check_parse, check_roll, check_text};
-pub use reference::{Reference, exact};
+pub use reference::{Reference, differ, exact};
 
 /// The Rust examples in the manual are doctests.
 #[cfg(doctest)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 use dice_core::{Error, ErrorKind, Limits, Randomness, Result, Rollable, Roller, Value};
-use dice_odds::Fraction;
+use dice_odds::{Distribution, Fraction};
 
 /// What the roller gave.
 #[derive(Debug, Default)]
@@ -80,4 +80,17 @@ impl Randomness for Path {
 /// A fraction as a number to calculate with.
 pub fn exact(fraction: &Fraction) -> RBig {
     fraction.to_string().parse().expect("a fraction displays as one")
+}
+
+/// Whether two distributions cannot both be right.
+pub fn differ(a: &Distribution, b: &Distribution) -> bool {
+    let exceeds = |a: &Distribution, b: &Distribution| {
+        let (slack, theirs) = (exact(&b.unresolved()), b.outcomes().map(|own| (own.value(), own)));
+        let theirs: BTreeMap<_, _> = theirs.collect();
+        a.outcomes().any(|own| {
+            let other = theirs.get(&own.value()).map(|other| exact(&other.fraction()));
+            exact(&own.fraction()) > other.unwrap_or_default() + &slack
+        })
+    };
+    exceeds(a, b) || exceeds(b, a)
 }

@@ -1,7 +1,7 @@
 //! The odds of generated expressions are the roller's, with the faster methods on and off.
 
 use dashu_ratio::RBig;
-use dice_conformance::{Generator, Reference, cases, exact};
+use dice_conformance::{Generator, Reference, cases, differ, exact};
 use dice_core::internals::{facts, resolve};
 use dice_core::{ErrorKind, Expr, Number, Result};
 use dice_odds::{Distribution, Options};
@@ -90,6 +90,31 @@ fn odds_are_the_rollers() {
 #[test]
 fn the_odds_of_definitions_processes_and_folds_are_the_rollers() {
     check_all(cases(600), |generator, seed| generator.game(seed % 3));
+}
+
+#[test]
+fn every_spelling_of_a_question_has_the_odds_of_the_method_that_never_declines() {
+    let (total, mut compared) = (cases(150), 0);
+    for seed in 0..total {
+        let mut generator = Generator::new(seed);
+        let question = generator.question_of(4 + seed as usize % 5);
+        let mut solve = |shortcuts| {
+            let text = generator.spelling(&question);
+            let odds =
+                options().with_shortcuts(shortcuts).odds(&dice_notation::parse(&text).unwrap());
+            Some((
+                odds.inspect_err(|error| assert_eq!(error.kind(), ErrorKind::Limit, "{text}"))
+                    .ok()?,
+                text,
+            ))
+        };
+        let Some((slow, plain)) = solve(false) else { continue };
+        for (fast, text) in (0..3).filter_map(|_| solve(true)) {
+            assert!(!differ(&fast, &slow), "{text} is not {plain}");
+            compared += 1;
+        }
+    }
+    assert!(compared > total, "too few questions are answered");
 }
 
 #[test]

@@ -27,6 +27,8 @@ pub(crate) const LEAST_COUNTED_BYTES: u64 = 4096;
 pub(crate) struct Budget<'a> {
     options: &'a Options,
     spent: Cell<u64>,
+    /// The limit of work, or a lower one during an [attempt](Self::attempt).
+    limit: Cell<u64>,
     /// How much of that the calls which share the limit know of.
     shared: Cell<u64>,
     /// Once more than this is spent, either the limit is passed or the watcher is due. One number
@@ -52,7 +54,19 @@ impl<'a> Budget<'a> {
         let next_poll =
             Cell::new((spent / WATCH_EVERY + 1).saturating_mul(WATCH_EVERY).min(options.work()));
         let (spent, shared) = (Cell::new(spent), Cell::new(spent));
-        Self { options, spent, shared, next_poll, held: OnceCell::new() }
+        Self {
+            options,
+            spent,
+            limit: Cell::new(options.work()),
+            shared,
+            next_poll,
+            held: OnceCell::new(),
+        }
+    }
+
+    /// The limit of memory.
+    pub fn memory(&self) -> u64 {
+        self.options.memory()
     }
 
     /// Counts work. Fails if that passes the limit, or if the watcher cancels.
@@ -65,7 +79,7 @@ impl<'a> Budget<'a> {
     /// Refuses a job whose work is known to be too much before any of it is done. Spends nothing.
     #[inline]
     pub fn afford(&self, work: u64) -> Result<()> {
-        if self.spent.get().saturating_add(work) > self.options.work() {
+        if self.spent.get().saturating_add(work) > self.limit.get() {
             return Err(exceeded(Limit::Work, self.options.work(), "units of work"));
         }
         Ok(())
@@ -104,6 +118,23 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Runs a job that is only worth so much work, since there is another way that costs no more. It gives
+    /// `None` if the job needs more than that, or too much memory.
+    pub fn attempt<T>(&self, work: u64, job: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let (outer, own) = (self.limit.get(), self.spent.get().saturating_add(work));
+        if own >= outer {
+            return job().map(Some);
+        }
+        self.limit.set(own);
+        self.next_poll.set(self.next_poll.get().min(own));
+        let result = job();
+        self.limit.set(outer);
+        match result {
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
     /// Calls a user's closure, whose own calls may share the limit.
     pub fn call<T>(&self, closure: impl FnOnce() -> Result<T>) -> Result<T> {
         self.share();
@@ -128,7 +159,7 @@ impl<'a> Budget<'a> {
     fn poll(&self) -> Result<()> {
         self.afford(0)?;
         let (work, limit) = (self.spent.get(), self.options.work());
-        self.next_poll.set(work.saturating_add(WATCH_EVERY).min(limit));
+        self.next_poll.set(work.saturating_add(WATCH_EVERY).min(self.limit.get()));
         if self.options.watch(Progress { work, limit }).is_break() {
             return Err(Error::new(ErrorKind::Cancelled, "the odds were cancelled"));
         }

@@ -1,6 +1,7 @@
 //! Seeded expressions from the whole grammar, with dice small enough to enumerate.
 
 mod games;
+mod spellings;
 
 use dice_core::{
     Die, Exploding, Explosion, Expr, Face, Number, Randomness, Reroll, Result, Roller, Rounding,
@@ -8,6 +9,7 @@ use dice_core::{
 };
 
 use games::Callable;
+pub use spellings::Question;
 
 /// Names, labels and texts, some of which need quoting.
 const WORDS: [&str; 12] =

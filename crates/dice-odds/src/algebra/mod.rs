@@ -246,18 +246,18 @@ impl Odds {
 
     /// The part that is made of these rows.
     fn select(&self, budget: &Budget, rows: Vec<usize>) -> Result<Self> {
-        let mut table = Table::zeros(budget, rows.len(), self.table.width())?;
+        let mut table = self.table.select(budget, &rows)?;
         budget.spend(cost([self.len(), 10]))?;
-        for (to, &from) in rows.iter().enumerate() {
-            row::copy(table.row_mut(to), self.table.row(from));
-        }
         let values = match (&self.values, rows.first().zip(rows.last())) {
             (Values::Run(low), Some((first, last))) if last - first + 1 == rows.len() => {
                 Values::Run(low + *first as i64)
             }
-            _ => {
+            (values, _) => {
                 budget.extend(&mut table.lease, cost([rows.len(), size_of::<Value>()]))?;
-                Values::Listed(rows.into_iter().map(|at| self.value(at)).collect())
+                Values::Listed(match values {
+                    Values::Run(low) => rows.iter().map(|&at| (low + at as i64).into()).collect(),
+                    Values::Listed(values) => rows.iter().map(|&at| values[at].clone()).collect(),
+                })
             }
         };
         Ok(Self { values, table, total: self.total.clone(), tail: self.tail.clone() })

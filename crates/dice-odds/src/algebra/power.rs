@@ -3,6 +3,8 @@
 //! Write a d4 as x + x² + x³ + x⁴. The ways to roll 7 on `3d4` are the coefficient of x⁷ in its
 //! cube.
 
+use std::collections::BTreeMap;
+
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
@@ -180,12 +182,14 @@ impl Odds {
     /// k·q₀·rₖ = Σᵢ (i(N+1)−k)·qᵢ·rₖ₋ᵢ, for i from 1 to k.
     fn by_recurrence(&self, budget: &Budget, count: u64, least: i64, len: usize) -> Result<Self> {
         let faces: Vec<_> = self.offsets().map(|(at, ways)| (at, ways[0])).collect();
-        let (lowest_ways, faces) = (faces[0].1, &faces[1..]);
+        let (lowest_ways, terms) = (faces[0].1, Term::all(&faces, count));
         let (mut table, total) =
             room_for_power(budget, &self.total, count, len, lowest_ways.ilog2() as usize + 1)?;
-        let work_per_row = cost([table.width() + 3, faces.len() + 3]);
+        let work_per_row = cost([table.width() + 3, terms.len() + 3]);
         budget.afford(work_per_row.saturating_mul(len as u64))?;
         table.set(0, &big::power(budget, &lowest_ways.into(), count)?);
+        // The words that each row fills. Those of the rarest sums are few.
+        let mut filled = Vec::with_capacity(if table.width() > 4 { len } else { 0 });
         by_width(
             table.width(),
             #[inline(always)]
@@ -194,17 +198,20 @@ impl Odds {
                     budget.spend(work_per_row)?;
                     let (done, rest) = table.words_mut().split_at_mut(k * width);
                     let next = &mut rest[..width];
-                    for &(i, ways) in faces.iter().take_while(|(i, _)| *i <= k) {
-                        let earlier = &done[(k - i) * width..][..width];
-                        // The term is positive while k is below this, and negative above it.
-                        let turning_point = i as u64 * (count + 1);
-                        let factor =
-                            u128::from(turning_point.abs_diff(k as u64)) * u128::from(ways);
-                        match (turning_point > k as u64, [factor as u64, (factor >> 64) as u64]) {
+                    if width > 4 {
+                        filled.push(row::trimmed(&done[(k - 1) * width..]).len());
+                    }
+                    for term in terms.iter().take_while(|term| term.back <= k) {
+                        let at = k - term.back;
+                        let earlier =
+                            &done[at * width..][..if width > 4 { filled[at] } else { width }];
+                        let factor = term.start - k as i128 * term.slope;
+                        let size = factor.unsigned_abs();
+                        match (factor > 0, [size as u64, (size >> 64) as u64]) {
                             (true, [low, 0]) => row::add_multiple(next, earlier, low),
                             (false, [low, 0]) => row::subtract_multiple(next, earlier, low),
-                            (true, factor) => row::add_product(next, earlier, &factor),
-                            (false, factor) => row::subtract_product(next, earlier, &factor),
+                            (true, size) => row::add_product(next, earlier, &size),
+                            (false, size) => row::subtract_product(next, earlier, &size),
                         }
                     }
                     match lowest_ways.checked_mul(k as u64) {
@@ -231,6 +238,44 @@ impl Odds {
             let even = half.copy(budget)?.plus(budget, &half)?;
             if count >> bit & 1 == 1 { even.plus(budget, &one) } else { Ok(even) }
         })
+    }
+}
+
+/// One term of a recurrence: (start − k·slope) times the weight so many rows back from k.
+struct Term {
+    back: usize,
+    start: i128,
+    slope: i128,
+}
+
+impl Term {
+    /// Miller's terms, or those that come of multiplying his equation by (1−x)² if they are fewer. That
+    /// leaves terms only where the weights change: `d100r1` has six and not 99.
+    fn all(faces: &[(usize, u64)], count: u64) -> Vec<Self> {
+        let term = |back: usize, ways: i128, moment: i128| Self {
+            back,
+            start: i128::from(count) * moment + back as i128 * ways,
+            slope: ways,
+        };
+        let plain = faces[1..]
+            .iter()
+            .map(|&(at, ways)| term(at, ways.into(), at as i128 * i128::from(ways)));
+        if faces.len() <= 8 {
+            return plain.collect();
+        }
+        let mut differences = BTreeMap::<usize, (i128, i128)>::new();
+        for (&(at, ways), (further, times)) in
+            faces.iter().flat_map(|face| [(0, 1), (1, -2), (2, 1)].map(|own| (face, own)))
+        {
+            let (own, moment) = differences.entry(at + further).or_default();
+            *own += times * i128::from(ways);
+            *moment += times * i128::from(ways) * at as i128;
+        }
+        differences.retain(|&back, sums| back > 0 && *sums != (0, 0));
+        if differences.len() >= plain.len() {
+            return plain.collect();
+        }
+        differences.into_iter().map(|(back, (ways, moment))| term(back, ways, moment)).collect()
     }
 }
 

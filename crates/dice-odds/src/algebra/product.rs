@@ -55,7 +55,9 @@ impl Odds {
         let whole = |value: Value| value.as_i64().unwrap_or_default();
         // An entry of `theirs` is an 8-byte number and a 16-byte slice.
         let _room = budget.lease(cost([other.len(), 24]))?;
-        let theirs: Vec<_> = other.entries().map(|(value, ways)| (whole(value), ways)).collect();
+        let theirs: Vec<_> =
+            other.present().map(|at| (whole(other.value(at)), other.table.row(at))).collect();
+        let are_short = self.table.width() == 1 && other.table.width() == 1;
         for (value, ways) in self.entries() {
             budget.spend(work_per_value)?;
             let value = whole(value);
@@ -64,13 +66,26 @@ impl Odds {
                 #[inline(always)]
                 |width| {
                     let words = table.words_mut();
-                    for &(factor, times) in &theirs {
-                        let to = &mut words[(value * factor - low) as usize * width..][..width];
-                        match (ways, times) {
-                            // The same sum, but with the lengths known, so that no loop is left.
-                            (&[ways], &[times]) => row::add_multiple(to, &[ways], times),
-                            _ => row::add_product(to, ways, times),
-                        }
+                    let start = |factor: i64| (value * factor - low) as usize * width;
+                    if are_short {
+                        // The same sum, but with the lengths known, so that no inner loop is left.
+                        let (ways, theirs) =
+                            (ways[0], theirs.iter().map(|&(factor, times)| (factor, times[0])));
+                        theirs.for_each(|(factor, times)| {
+                            row::add_multiple(
+                                &mut words[start(factor)..][..width],
+                                &[ways, 0],
+                                times,
+                            )
+                        });
+                    } else {
+                        theirs.iter().for_each(|&(factor, times)| {
+                            row::add_product(
+                                &mut words[start(factor)..][..width],
+                                ways,
+                                row::trimmed(times),
+                            )
+                        });
                     }
                 },
             );

@@ -1,4 +1,4 @@
-//! Sums of tuples of whole numbers, part by part, as when a pool is asked for several counts.
+//! Tuples, and their sums part by part, as when a pool is asked for several counts.
 //!
 //! The parts are written as the digits of one number, each in a base that its sum cannot reach. If no count
 //! can pass 9, (2, 1) is 21. Those numbers add up as the tuples do, by the fast methods for numbers.
@@ -19,6 +19,13 @@ struct Digit {
 }
 
 impl Odds {
+    /// The odds of these tuples with one more part.
+    pub fn followed_by(&self, budget: &Budget, next: &Self) -> Result<Self> {
+        self.combine(budget, next, |all, next| {
+            Ok(all.as_tuple().into_iter().flatten().chain([next]).collect())
+        })
+    }
+
     /// The sum of so many of each. Declines unless the parts are whole numbers, and small enough.
     pub fn sum_of_tuples(budget: &Budget, each: &[(Self, u64)]) -> Result<Option<Self>> {
         let ends: Option<Vec<_>> = each.iter().map(|(odds, _)| odds.ends_of_parts()).collect();

@@ -3,9 +3,9 @@
 
 use std::rc::Rc;
 
+use dice_core::Result;
 use dice_core::internals::Yields;
 use dice_core::internals::program::{Bound, Id, Op, PoolOp, Slot, Slots, ValueId};
-use dice_core::{Number, Result};
 
 use super::binding::Let;
 use super::linear::sums_of_readers;
@@ -167,8 +167,7 @@ impl Planner<'_> {
         Ok((readings, places))
     }
 
-    /// In `count(p>=7) - count(p=1)` only the difference matters, which has far fewer values than the
-    /// pair. So the first reader is given all of it, and the second none.
+    /// The readings, with one for each [sum of them](sums_of_readers) in place of its terms.
     fn netted(
         &self,
         slot: Slot,
@@ -178,27 +177,21 @@ impl Planner<'_> {
         mut readings: Vec<Option<Reading>>,
     ) -> Result<Vec<Option<Reading>>> {
         let has_numbers = self.program.about(value).yields == Yields::NUMBER;
-        for terms in sums_of_readers(self.budget, self.program, slot, body)? {
-            let adds = |reading: &Reading| {
-                reading.is_additive() && (has_numbers || reading.measure != Measure::Total)
-            };
-            let term = |(weight, reader): (Number, ValueId)| {
-                let at = readers.binary_search(&reader).ok()?;
-                Some((weight, at, readings[at].clone().filter(adds)?))
-            };
-            let terms: Vec<_> = terms.into_iter().filter_map(term).collect();
-            let is_unit =
-                |weight: Number| weight.to_i64().is_some_and(|weight| weight.unsigned_abs() == 1);
-            let Some(&(sign, first, _)) =
-                terms.iter().find(|own| is_unit(own.0) && terms.len() > 1)
-            else {
-                continue;
-            };
-            terms.iter().for_each(|(_, at, _)| readings[*at] = None);
+        let adds = |reading: &Reading| {
+            reading.is_additive() && (has_numbers || reading.measure != Measure::Total)
+        };
+        let place_of = |reader| {
+            readers
+                .binary_search(&reader)
+                .ok()
+                .filter(|&at| readings[at].as_ref().is_some_and(adds))
+        };
+        for terms in sums_of_readers(self.budget, self.program, &[slot], body, place_of)? {
             let parts = terms
-                .into_iter()
-                .map(|(weight, _, reading)| Ok((weight.checked_mul(sign)?, reading)));
-            readings[first] = Some(Reading::of(Measure::Weighted(parts.collect::<Result<_>>()?)));
+                .iter()
+                .filter_map(|&(weight, at)| Some((weight.into(), readings[at].take()?)))
+                .collect();
+            readings[terms[0].1] = Some(Reading::of(Measure::Weighted(parts)));
         }
         Ok(readings)
     }

@@ -110,25 +110,33 @@ fn weighted_readers(
         if program[slot].uses.readers.binary_search(&id).is_ok() {
             found.push((weight, id));
         } else if program.about(id).free.contains(slot) {
-            let Some(terms) = weighted_operands(program, slot, id, weight) else { return Ok(None) };
+            let uses = |id: Id| program.about(id).free.contains(slot);
+            let Some(terms) = weighted_operands(program, &uses, id, weight) else {
+                return Ok(None);
+            };
             pending.extend(terms);
         }
     }
     Ok(Some(found))
 }
 
-/// For each sum in a body, the readers of the name that it adds up, with their weights.
+/// The sums in a body that add up several of some readers. A sum lists each by its place, with its weight.
+///
+/// In `count(p>=7) - count(p=1)` only the difference matters, which has far fewer values than the pair.
+/// So the first reader of a sum may be given all of it, and the others 0. Its weight is made 1 for that.
 pub(super) fn sums_of_readers(
     budget: &Budget,
     program: &Program,
-    slot: Slot,
+    names: &[Slot],
     body: Id,
-) -> Result<Vec<Vec<(Number, ValueId)>>> {
+    place_of: impl Fn(ValueId) -> Option<usize>,
+) -> Result<Vec<Vec<(i64, usize)>>> {
+    let uses = |id: Id| names.iter().any(|&slot| program.about(id).free.contains(slot));
     let (mut pending, mut sums, mut seen) =
         (vec![(body, None)], Vec::<Vec<_>>::new(), BTreeSet::new());
     while let Some((id, within)) = pending.pop() {
         budget.spend(80)?;
-        if !program.about(id).free.contains(slot) {
+        if !uses(id) {
             continue;
         }
         // A shared part may be in several sums.
@@ -137,12 +145,12 @@ pub(super) fn sums_of_readers(
         }
         let (sum, weight) = within.unwrap_or((sums.len(), Number::ONE));
         let value = program.as_value(id);
-        if let Some(reader) =
-            value.filter(|own| program[slot].uses.readers.binary_search(own).is_ok())
-        {
-            sums.get_mut(sum).into_iter().for_each(|terms| terms.push((weight, reader)));
+        if let Some(place) = value.and_then(&place_of) {
+            sums.get_mut(sum)
+                .into_iter()
+                .for_each(|terms| terms.extend(weight.to_i64().map(|weight| (weight, place))));
         } else if let Some(terms) =
-            value.and_then(|own| weighted_operands(program, slot, own, weight))
+            value.and_then(|own| weighted_operands(program, &uses, own, weight))
         {
             sums.resize_with(sums.len().max(sum + 1), Vec::new);
             pending
@@ -151,13 +159,24 @@ pub(super) fn sums_of_readers(
             pending.extend(program.operands(id).iter().map(|&operand| (operand, None)));
         }
     }
-    Ok(sums)
+    let led = |mut terms: Vec<(i64, usize)>| {
+        let first = terms
+            .iter()
+            .position(|(weight, _)| weight.unsigned_abs() == 1)
+            .filter(|_| terms.len() > 1)?;
+        terms.swap(0, first);
+        terms
+            .iter()
+            .map(|&(weight, place)| Some((weight.checked_mul(terms[0].0)?, place)))
+            .collect()
+    };
+    Ok(sums.into_iter().filter_map(led).collect())
 }
 
 /// The operands of a node with their weights, if it is a sum of their multiples.
 fn weighted_operands(
     program: &Program,
-    slot: Slot,
+    uses: &dyn Fn(Id) -> bool,
     id: ValueId,
     weight: Number,
 ) -> Option<Vec<(Number, ValueId)>> {
@@ -169,10 +188,9 @@ fn weighted_operands(
         ValueOp::Unary(Unary::Negate, inner) => Some(vec![signed(Sign::Minus, inner)?]),
         ValueOp::Sum(ref terms) => terms.iter().map(|&(sign, term)| signed(sign, term)).collect(),
         ValueOp::Product(ref factors) => {
-            let uses = |&(by, factor): &_| {
-                by == Factor::Times && program.about(factor).free.contains(slot)
-            };
-            let at = factors.iter().position(uses)?;
+            let at = factors
+                .iter()
+                .position(|&(by, factor)| by == Factor::Times && uses(factor.into()))?;
             let mut others = factors[..at].iter().chain(&factors[at + 1..]);
             let weight = others.try_fold(weight, |weight, &(by, factor)| {
                 let number = program[factor].constant()?.as_number()?;

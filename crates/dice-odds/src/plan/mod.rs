@@ -63,14 +63,26 @@ pub(crate) struct Planner<'a> {
     depth: u32,
     deferred: Option<Deferred>,
     scratch: residue::Scratch,
+    solved_lets: residue::Solved,
     room: Lease,
 }
 
 impl<'a> Planner<'a> {
     #[inline]
     pub fn new(engine: Engine<'a>, program: &'a Program, ceilings: &'a Ceilings) -> Self {
-        let (varying, known, asked, leaves, may_share, has_shared, depth, deferred, scratch, room) =
-            Default::default();
+        let (
+            varying,
+            known,
+            asked,
+            leaves,
+            may_share,
+            has_shared,
+            depth,
+            deferred,
+            scratch,
+            solved_lets,
+            room,
+        ) = Default::default();
         let (budget, bindings, calls) =
             (engine.budget, vec![None; program.slots()], Calls::new(program));
         Self {
@@ -89,6 +101,7 @@ impl<'a> Planner<'a> {
             depth,
             deferred,
             scratch,
+            solved_lets,
             room,
         }
     }
@@ -199,6 +212,13 @@ impl<'a> Planner<'a> {
             ValueOp::Sum(ref terms) => self.sum(terms),
             ValueOp::Product(ref factors) => self.product(factors),
             ValueOp::Control(Control::Inlined { body, .. }) => self.solve(body),
+            ValueOp::Control(ref control @ Control::Let { .. })
+                if self.engine.shortcuts
+                    && self.program.about(id).draws
+                    && self.program.about(id).free.as_slice().len() > 1 =>
+            {
+                self.by_residue(id, control)
+            }
             ValueOp::Control(ref control) => self.control(id.into(), control),
             ValueOp::Fold { pool, start, function } => self.fold(pool, start, function),
             ValueOp::Logic(logic, ref operands) => self.logic(logic, operands),
@@ -296,10 +316,7 @@ impl<'a> Planner<'a> {
     fn tuple(&mut self, parts: &[ValueId]) -> Result<Odds> {
         let mut tuple = Odds::certain(Value::Tuple([].into()));
         for &part in parts {
-            let extended = |all: &Value, next: &Value| {
-                Ok(all.as_tuple().into_iter().flatten().chain([next]).cloned().collect())
-            };
-            tuple = tuple.combine(self.budget, &self.solve(part)?, extended)?;
+            tuple = tuple.followed_by(self.budget, &self.solve(part)?)?;
         }
         Ok(tuple)
     }

@@ -4,22 +4,63 @@
 //! if r>=15 then 2d6` the residue is whether `r>=15`, so there are two cases and not twenty. In `a+b+c -
 //! min(a,b,c)`, before `c` is rolled, it is `a+b` and `min(a,b)`.
 
+use std::collections::HashMap;
+
 use dice_core::internals::program::{Bound, Control, Id, Op, Slot, ValueId, ValueOp};
 use dice_core::{ErrorKind, Number, Result, Value};
+use rustc_hash::FxBuildHasher;
 
 use super::{Binding, Planner};
-use crate::algebra::Residue;
+use crate::algebra::{Odds, Residue, footprint};
 use crate::budget::cost;
 
 /// The room that working out a residue needs, which is kept from one to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
     pending: Vec<Id>,
-    /// The later names that have been given values on the way.
+    /// The names whose values matter, and those of them that have been given theirs on the way.
+    names: Vec<Slot>,
     given: Vec<Slot>,
 }
 
+/// The odds of `let`s, by their residues.
+#[derive(Default)]
+pub(super) struct Solved {
+    all: HashMap<(ValueId, Residue), Odds, FxBuildHasher>,
+    bytes: u64,
+}
+
 impl Planner<'_> {
+    /// The odds of a `let` that uses several outer names. In `let a = d6; a + (let b = d6; b + (let c = d6;
+    /// c - min(a,b,c)))` the last is met 36 times, and solved six.
+    #[inline(never)]
+    pub(super) fn by_residue(&mut self, id: ValueId, control: &Control<ValueId>) -> Result<Odds> {
+        let (names, mut residue) = (self.program.about(id).free.as_slice(), Residue::new());
+        let has_value = |slot: &Slot| {
+            matches!(self.bindings[slot.index()], Some(Binding::Total(_) | Binding::Answers(..)))
+        };
+        if !names.iter().all(has_value) || !self.residue(id.into(), names, &mut residue)? {
+            return self.control(id.into(), control);
+        }
+        let (key, doubts) = ((id, residue), self.calls.doubts());
+        if let Some(known) = self.solved_lets.all.get(&key) {
+            return known.copy(self.budget);
+        }
+        let odds = self.control(id.into(), control)?;
+        // Nothing may ever be met twice, so what is kept must leave room for the work itself.
+        let bytes =
+            odds.bytes() + key.1.iter().map(|own| own.as_ref().map_or(24, footprint)).sum::<u64>();
+        if doubts == self.calls.doubts()
+            && self.solved_lets.bytes + bytes <= self.budget.memory() / 16
+        {
+            self.solved_lets.bytes += bytes;
+            self.budget.extend(&mut self.room, bytes)?;
+            self.budget.spend(bytes / 4)?;
+            self.solved_lets.all.insert(key, odds.clone());
+        }
+        Ok(odds)
+    }
+
     /// The residue for what some names now stand for. It is false if some part fails, which is no error of
     /// the roll's if that part is never reached.
     pub(super) fn residue(
@@ -31,15 +72,15 @@ impl Planner<'_> {
         let mut scratch = std::mem::take(&mut self.scratch);
         scratch.pending.clear();
         scratch.pending.push(body);
+        names.clone_into(&mut scratch.names);
         residue.clear();
         let mut result = Ok(());
         while let Some(id) = scratch.pending.pop().filter(|_| result.is_ok()) {
             let free = &self.program.about(id).free;
-            if names.iter().chain(&scratch.given).any(|&slot| free.contains(slot)) {
+            if scratch.names.iter().any(|&slot| free.contains(slot)) {
                 result = self.add_residue(id, residue, &mut scratch);
             }
-            result =
-                result.and(self.budget.spend(20 + cost([names.len() + scratch.given.len(), 4])));
+            result = result.and(self.budget.spend(20 + cost([scratch.names.len(), 4])));
         }
         scratch.given.drain(..).for_each(|slot| self.bindings[slot.index()] = None);
         self.scratch = scratch;
@@ -78,6 +119,7 @@ impl Planner<'_> {
                 let has_value = self.bindings[slot.index()].is_some();
                 residue.push(Some(has_value.into()));
                 if has_value {
+                    scratch.names.push(slot);
                     scratch.pending.push(body.into());
                     return Ok(());
                 }

@@ -17,6 +17,7 @@ use dice_core::{Result, Value};
 use super::answers::Answers;
 use super::binding::Let;
 use super::group::Group;
+use super::linear::sums_of_readers;
 use super::names::{Place, Places, Unrolled};
 use super::picks::Picks;
 use super::{Binding, Planner, uses};
@@ -29,6 +30,10 @@ const FEW_COUNTS: usize = 3;
 /// With more combinations of counts than this, it pays to merge them during the walk.
 const MAX_LISTED: u64 = 10_000;
 
+/// About what one question costs for each hand that is listed, and the least that a walk is allowed.
+const WORK_FOR_A_HAND: usize = 1500;
+const LEAST_ATTEMPT: u64 = 1_000_000;
+
 /// Some readers, and the numbers whose values go with their answers.
 #[derive(Clone, Copy)]
 struct Inquiry<'i> {
@@ -36,8 +41,9 @@ struct Inquiry<'i> {
     numbers: &'i [Slot],
     /// A body, if answers that it cannot tell apart are to be merged.
     body: Option<Id>,
+    /// The [sums of readers](sums_of_readers) whose terms need not be told apart.
+    sums: &'i [Vec<(i64, usize)>],
 }
-
 /// The planner, as a walk that merges answers sees it.
 struct Merger<'m, 'a> {
     planner: &'m mut Planner<'a>,
@@ -56,13 +62,7 @@ impl<'a> Planner<'a> {
         let (mut pools, mut combinations, mut next) = (BTreeSet::new(), 1_u64, Some(first));
         while let Some(Let { slot, value: Bound::Pool(pool), body }) = next
             && let Some(counts) = self.different_counts(slot).filter(|&counts| counts >= FEW_COUNTS)
-            && self
-                .program
-                .about(pool)
-                .free
-                .as_slice()
-                .iter()
-                .all(|own| self.bindings[own.index()].is_some())
+            && self.has_its_names(pool.into())
         {
             let size = self.pool(pool, &mut Picks::default())?.size();
             combinations = combinations.saturating_mul(sorted_rolls(size, counts + 1));
@@ -130,13 +130,48 @@ impl<'a> Planner<'a> {
         {
             return Ok(None);
         }
-        let odds =
-            self.inquire(&mut group, Inquiry { readers: &readers, numbers: &numbers, body })?;
+        let sums =
+            sums_of_readers(self.budget, self.program, &Vec::from_iter(names), own.body, |own| {
+                readers.binary_search(&own).ok()
+            })?;
+        // A walk that supposes or guesses much can cost more than the 120 hands of `7d4` do.
+        let (budget, inquiry) =
+            (self.budget, Inquiry { readers: &readers, numbers: &numbers, body, sums: &sums });
+        let listing =
+            self.hands_of(&group)?.saturating_mul(cost([readers.len() + 2, WORK_FOR_A_HAND]));
+        let Some(odds) =
+            budget.attempt(listing.max(LEAST_ATTEMPT), || self.inquire(&mut group, inquiry))?
+        else {
+            return Ok(None);
+        };
         places.sort_unstable();
         let (readers, places) =
             places.into_iter().map(|(reader, at)| (reader, Place::Part(at))).unzip();
         let slots = group.pools.into_iter().chain(numbers).collect();
         Ok(Some(Answers { slots, places: Rc::new(Places { readers, places }), odds }))
+    }
+
+    /// About how many ways there are for the pools of a group to fall.
+    fn hands_of(&mut self, group: &Group) -> Result<u64> {
+        let mut hands = 1_u64;
+        for &slot in &group.pools {
+            if let Some(Bound::Pool(pool)) = self.program[slot].bound
+                && self.has_its_names(pool.into())
+            {
+                let pool = self.pool(pool, &mut Picks::default())?;
+                hands = hands.saturating_mul(self.engine.likely_hands(&pool));
+            }
+        }
+        Ok(hands)
+    }
+
+    fn has_its_names(&self, id: Id) -> bool {
+        self.program
+            .about(id)
+            .free
+            .as_slice()
+            .iter()
+            .all(|own| self.bindings[own.index()].is_some())
     }
 
     /// The odds of the tuple of the answers, and then the numbers.
@@ -147,15 +182,18 @@ impl<'a> Planner<'a> {
             return self.ask_all(inquiry, &names, Rc::default());
         }
         let suppositions = self.deeper(|planner| {
-            planner.inquire(group, Inquiry { readers: &inner, numbers: &[], body: None })
+            planner.inquire(group, Inquiry { readers: &inner, numbers: &[], body: None, sums: &[] })
         })?;
         self.budget.afford(cost([suppositions.len(), 5000]))?;
         let (readers, mut all) = ([&inner, inquiry.readers].concat(), Mixer::new(self.budget));
         for (supposed, _) in suppositions.entries() {
             let supposed = supposed.as_tuple().unwrap_or_default();
             let pairs = inner.iter().copied().zip(supposed.iter().cloned()).collect();
-            let odds =
-                self.ask_all(Inquiry { readers: &readers, body: None, ..inquiry }, &names, pairs)?;
+            let odds = self.ask_all(
+                Inquiry { readers: &readers, body: None, sums: &[], ..inquiry },
+                &names,
+                pairs,
+            )?;
             let [own, _] = odds.split(self.budget, |all| Ok(parts(all).starts_with(supposed)))?;
             all.include(
                 own.map(self.budget, |all| Ok(parts(&all)[inner.len()..].iter().collect()))?,
@@ -170,7 +208,7 @@ impl<'a> Planner<'a> {
         names: &[Slot],
         supposed: Rc<[(ValueId, Value)]>,
     ) -> Result<Odds> {
-        let Inquiry { readers, numbers, body } = inquiry;
+        let Inquiry { readers, numbers, body, sums } = inquiry;
         self.each_case(&mut |planner, picks| {
             let (asked, numbers) =
                 planner.with_all(names.iter().map(|&slot| (slot, None)), |planner| {
@@ -196,7 +234,7 @@ impl<'a> Planner<'a> {
                         no_pool: Rc::default(),
                     })?
                 }
-                None => match planner.engine.read_one_pool(&asked)? {
+                None => match planner.engine.without_a_walk(&asked, sums)? {
                     Some(odds) => Some(odds),
                     None => planner
                         .engine
@@ -232,6 +270,7 @@ impl<'a> Planner<'a> {
                 }),
             };
             self.bindings[slot.index()] = Some(binding);
+            self.varying += 1;
         }
         Ok(())
     }

@@ -11,8 +11,8 @@ use rustc_hash::FxBuildHasher;
 use super::bag::Bag;
 use super::hand::{choose, nearest};
 use super::{
-    DieId, Engine, Group, Hand, Horizon, Measure, Member, Order, Part, Pool, Reading, Step, joined,
-    unshareable,
+    DieId, Engine, Group, Hand, Horizon, Measure, Member, Order, Part, Pool, Reading, Source, Step,
+    joined, unshareable,
 };
 use crate::algebra::{Collector, Odds, sorted_rolls};
 use crate::budget::{cost, size};
@@ -84,6 +84,39 @@ impl Engine<'_> {
             Order::Sorted
         };
         self.hands(pool, order, &Horizon::open(self, pool))
+    }
+
+    /// About how many hands a pool has, before any step on the whole.
+    pub fn likely_hands(&self, pool: &Pool) -> u64 {
+        /// About how many times a die must explode for the rest to be negligible.
+        const DEPTH: u64 = 12;
+        let each = pool.all_parts().map(|part| match part {
+            Part::Group(Group { count, source, steps }) => {
+                let (faces, has_top) = match source {
+                    Source::Fresh(die) => {
+                        (self.kind(*die).sides(), self.kind(*die).bound(End::High).is_some())
+                    }
+                    Source::Shown(_) => (1, true),
+                    Source::Totals(odds) => (odds.len() as u64, true),
+                };
+                let compounds = !has_top
+                    || steps
+                        .iter()
+                        .any(|step| matches!(step, Step::Explode { compound: true, .. }));
+                let sorted = sorted_rolls(
+                    *count,
+                    size(faces.saturating_mul(if compounds { DEPTH } else { 1 })),
+                );
+                sorted.saturating_mul(if steps.iter().any(Step::adds_dice) {
+                    count.saturating_mul(DEPTH)
+                } else {
+                    1
+                })
+            }
+            &Part::Deck { count, die } => sorted_rolls(count, size(self.kind(die).sides())),
+            Part::Nested(_) | Part::Against(..) | Part::Shared(_) => 1,
+        });
+        each.fold(1, u64::saturating_mul)
     }
 
     /// Every hand, in order of value.

@@ -17,6 +17,7 @@ mod member;
 mod model;
 mod readers;
 mod reading;
+mod shared;
 mod sorted;
 mod walk;
 mod wins;

@@ -43,6 +43,45 @@ pub(crate) fn by_width<T>(width: usize, mut run: impl FnMut(usize) -> T) -> T {
     }
 }
 
+/// [`Table::add_scaled`], for rows of unlike widths.
+#[inline(never)]
+fn add_to_wider_rows(
+    to: &mut [u64],
+    width: usize,
+    from: &[u64],
+    from_width: usize,
+    factor: &[u64],
+) {
+    /// With the width known, each pass over the factor is a straight run of multiplications.
+    fn add<const WIDTH: usize>(to: &mut [u64], from: std::slice::ChunksExact<u64>, factor: &[u64]) {
+        let mut padded = [0; WIDTH];
+        row::copy(&mut padded, factor);
+        for (to, from) in to.as_chunks_mut::<WIDTH>().0.iter_mut().zip(from) {
+            for shift in 0..WIDTH {
+                match from.get(shift) {
+                    None => break,
+                    Some(0) => {}
+                    Some(&word) => {
+                        row::add_multiple(&mut to[shift..], &padded[..WIDTH - shift], word)
+                    }
+                }
+            }
+        }
+    }
+    let from = from.chunks_exact(from_width);
+    match width {
+        2 => add::<2>(to, from, factor),
+        3 => add::<3>(to, from, factor),
+        4 => add::<4>(to, from, factor),
+        5 if factor.len() > 2 => add::<5>(to, from, factor),
+        6 if factor.len() > 2 => add::<6>(to, from, factor),
+        _ => to
+            .chunks_exact_mut(width)
+            .zip(from)
+            .for_each(|(to, from)| row::add_product(to, from, factor)),
+    }
+}
+
 impl Table {
     /// `len` rows of 0, paid for from the budget.
     #[inline]
@@ -169,8 +208,7 @@ impl Table {
         let to = &mut self.words[at * self.width..];
         let source = &from.words[rows.start * from.width..rows.end * from.width];
         if self.width != from.width {
-            let pairs = to.chunks_exact_mut(self.width).zip(source.chunks_exact(from.width));
-            return pairs.for_each(|(to, from)| row::add_product(to, from, factor));
+            return add_to_wider_rows(to, self.width, source, from.width, factor);
         }
         // No row overflows, so no carry leaves one, and the rows can be run through as one number.
         let to = &mut to[..source.len()];
@@ -190,18 +228,39 @@ impl Table {
             #[inline(always)]
             |width| {
                 let is_zero = |ways: &[u64]| ways.iter().fold(0, |any, word| any | word) == 0;
-                self.words.chunks_exact(width).any(is_zero).then(|| {
-                    let mut rows = Vec::with_capacity(self.len / 4);
-                    rows.extend(
-                        (0..)
-                            .zip(self.words.chunks_exact(width))
-                            .filter(|(_, ways)| !is_zero(ways))
-                            .map(|(at, _)| at),
-                    );
-                    rows
-                })
+                if !self.words.chunks_exact(width).any(is_zero) {
+                    return None;
+                }
+                // Every index is written and only some are kept, since a branch could not be foreseen.
+                let (mut rows, mut batch) = (Vec::with_capacity(self.len / 3), [0; 256]);
+                for (first, words) in
+                    (0..).step_by(batch.len()).zip(self.words.chunks(batch.len() * width))
+                {
+                    let mut kept = 0;
+                    for (at, ways) in (first..).zip(words.chunks_exact(width)) {
+                        batch[kept % batch.len()] = at;
+                        kept += usize::from(!is_zero(ways));
+                    }
+                    rows.extend_from_slice(&batch[..kept]);
+                }
+                Some(rows)
             },
         )
+    }
+
+    /// A table of these rows.
+    pub fn select(&self, budget: &Budget, rows: &[usize]) -> Result<Self> {
+        let mut table = Self::zeros(budget, rows.len(), self.width)?;
+        by_width(
+            self.width,
+            #[inline(always)]
+            |width| {
+                for (to, &from) in table.words.chunks_exact_mut(width).zip(rows) {
+                    to.copy_from_slice(&self.words[from * width..][..width]);
+                }
+            },
+        );
+        Ok(table)
     }
 
     /// The sum of some rows.

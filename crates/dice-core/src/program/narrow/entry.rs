@@ -12,17 +12,14 @@ pub(super) enum Entry {
     Maybe,
     /// At most once, and then no other branch is.
     Branch,
-    /// No `let` may enter: it is rolled many times, or must stay as it is to be understood.
+    /// No `let` may enter: it is rolled many times, or must stay a constant.
     Closed,
 }
 
-/// For each operand. `is_placed` tells the names that will stay names.
-pub(super) fn entries(program: &Program, id: Id, is_placed: &dyn Fn(Slot) -> bool) -> Vec<Entry> {
+/// For each operand.
+pub(super) fn entries(program: &Program, id: Id) -> Vec<Entry> {
     let operands = program.operands(id);
     let mut entries = vec![Entry::Always; operands.len()];
-    let is_name = |&operand: &Id| {
-        program.as_pool(operand).is_some() && program.about(operand).name.is_some_and(is_placed)
-    };
     match &program[id] {
         Op::Value(ValueOp::Control(control)) => of_control(control, &mut entries),
         Op::Pool(PoolOp::Control(control)) => of_control(control, &mut entries),
@@ -33,8 +30,6 @@ pub(super) fn entries(program: &Program, id: Id, is_placed: &dyn Fn(Slot) -> boo
                 entries.iter_mut().zip(terms).filter(|(_, term)| matches!(term, Term::Member(..)));
             constants.for_each(|(entry, _)| *entry = Entry::Closed);
         }
-        // `count(p>=t)` is a question that can be put as soon as `p` is rolled, and `count(p>=d20)` is not.
-        Op::Value(ValueOp::Ask { .. }) if is_name(&operands[0]) => entries.fill(Entry::Closed),
         Op::Value(
             ValueOp::Constant(_)
             | ValueOp::Variable(_)
@@ -63,12 +58,6 @@ pub(super) fn entries(program: &Program, id: Id, is_placed: &dyn Fn(Slot) -> boo
             | PoolOp::Label(..),
         ) => {}
     }
-    // Nor may a `let` come between a question and the name that it is about.
-    entries
-        .iter_mut()
-        .zip(operands)
-        .filter(|(_, own)| is_name(own))
-        .for_each(|(entry, _)| *entry = Entry::Closed);
     entries
 }
 

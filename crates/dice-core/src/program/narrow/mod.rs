@@ -139,7 +139,7 @@ impl Narrower<'_> {
         if self.depth > MAX_DEPTH || self.new.nodes.len() > 4 * self.old.nodes.len() + 256 {
             return None;
         }
-        let operands = self.old.operands(id);
+        let (operands, entries) = (self.old.operands(id), entries(self.old, id));
         let body = loop {
             let own: Vec<_> =
                 places.iter().map(|&at| self.uses(operands[at], load.names)).collect();
@@ -162,10 +162,6 @@ impl Narrower<'_> {
                 .zip(&own)
                 .map(|(&at, &own)| (at, self.waiting.with_needs(own, load.names)));
             let groups = regroup(&self.old[id], needs);
-            let is_placed = |slot: Slot| {
-                self.waiting.among(self.originals[slot.index()], load.names) == Set::NONE
-            };
-            let entries = entries(self.old, id, &is_placed);
             let (mut stuck, unsure) = obstacles(&entries, &groups);
             let unsure = unsure - load.checked;
             stuck |= unsure.iter().filter(|&name| !self.can_check(name, load)).collect();

@@ -16,7 +16,9 @@ use crate::algebra::Odds;
 use crate::budget::cost;
 use crate::pool::chain::Chains;
 use crate::pool::readers::MAX_GAP;
-use crate::pool::{self, DieId, Engine, Group, Horizon, Measure, Part, Pool, Relation, Step};
+use crate::pool::{
+    self, DieId, Engine, Group, Horizon, Measure, Part, Pool, Relation, Step, may_decline,
+};
 
 /// `let b = a+a; let c = b+b; …` doubles the spans with each name.
 const MAX_SPANS: usize = 256;
@@ -111,16 +113,6 @@ impl<'e> Engine<'e> {
         lump(self.budget, &mut faces, &mut sources, &mut network)?;
         network.merges = merges;
         Walk::new(self.budget, faces, sources, &inputs, guesses, network)
-    }
-}
-
-impl Asked {
-    fn pools(&self) -> &[Pool] {
-        match self {
-            Self::Read(pool, _) => std::slice::from_ref(pool),
-            Self::Wins(pools) => pools,
-            Self::Fold { pools, .. } => pools,
-        }
     }
 }
 
@@ -309,8 +301,30 @@ impl Builder<'_, '_> {
                 );
                 self.replaced(stream, &chosen, &rest, fresh)
             }
-            Step::Explode { .. } | Step::Joint(Joint::Unique) => return Ok(None),
+            Step::Explode { compound: true, .. } => return self.compounded(stream, step, pool),
+            Step::Explode { compound: false, .. } | Step::Joint(Joint::Unique) => return Ok(None),
         }))
+    }
+
+    /// If only one value explodes, each member that shows it is replaced by a die for what that comes to.
+    fn compounded(&mut self, stream: Stream, step: &Step, pool: &Pool) -> Result<Option<Stream>> {
+        let [Some(die)] = stream.dice[..] else { return Ok(None) };
+        let (test, mut faces) = (self.engine.trigger(die, step), self.faces()?);
+        faces.retain(|face| test.matches(face) != Ok(false));
+        let ([face], false) = (&faces[..], test.needs_sets()) else { return Ok(None) };
+        let fresh = match self.engine.step(
+            Odds::certain(face.clone()),
+            Some(die),
+            step,
+            &self.horizon(pool),
+        ) {
+            // It may be a face that is never kept.
+            Err(error) if may_decline(&error) => return Ok(None),
+            fresh => fresh?,
+        };
+        let [chosen, rest] = [Choice::Keep, Choice::Drop]
+            .map(|choice| self.filter(stream.clone(), choice, test.clone()));
+        Ok(Some(self.replaced(stream, &chosen, &rest, fresh)))
     }
 
     fn rank(&mut self, stream: Stream, choice: Choice, end: End, count: u64) -> Stream {

@@ -23,7 +23,7 @@ use dice_core::{Result, Value};
 
 pub(crate) use walk::Walk;
 
-use super::{Engine, Horizon, Measure, Part, Pool, Reading, Step};
+use super::{Engine, Horizon, Measure, Pool, Reading, Step};
 use crate::algebra::{Odds, Residue};
 
 /// With more dice than this, of which a few are kept, listing those few is quicker.
@@ -69,23 +69,17 @@ impl Folders for () {
     }
 }
 
-impl Engine<'_> {
-    /// Declines unless the questions are all about one pool and draw nothing, so that any method will do.
-    pub fn read_one_pool(&self, asked: &[Asked]) -> Result<Option<Odds>> {
-        let (mut shared, mut readings) = (None, Vec::new());
-        for asked in asked {
-            let Asked::Read(Pool { parts, steps, .. }, measure) = asked else { return Ok(None) };
-            let [Part::Shared(pool)] = &parts[..] else { return Ok(None) };
-            if !Rc::ptr_eq(shared.get_or_insert(pool), pool)
-                || steps.iter().any(|step| step.draws() || step.needs_order())
-            {
-                return Ok(None);
-            }
-            readings.push(Reading { steps: steps.clone(), ..Reading::of(measure.clone()) });
+impl Asked {
+    pub(super) fn pools(&self) -> &[Pool] {
+        match self {
+            Self::Read(pool, _) => std::slice::from_ref(pool),
+            Self::Wins(pools) => pools,
+            Self::Fold { pools, .. } => pools,
         }
-        shared.map(|pool| self.read(Pool::clone(pool), &mut readings)).transpose()
     }
+}
 
+impl Engine<'_> {
     pub(super) fn read_jointly(
         &self,
         pool: &Pool,

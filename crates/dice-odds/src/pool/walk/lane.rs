@@ -66,6 +66,28 @@ impl Lane {
         lane.raise_mass(budget).map(|()| lane)
     }
 
+    /// Takes over the dice of a lane that has placed none, just before a face.
+    pub fn absorb(
+        &mut self,
+        budget: &Budget,
+        guest: &mut Self,
+        face: usize,
+        reach: u64,
+    ) -> Result<()> {
+        let count = self.batch.count + std::mem::take(&mut guest.batch.count);
+        guest.batch.ways.fill(UBig::ZERO);
+        let (mut ways, total) = (std::mem::take(&mut self.batch.ways), self.batch.total.clone());
+        ways[..face].fill(UBig::ZERO);
+        let batch = Batch { count, is_rival: false, ways, total };
+        *self = Self::new(budget, batch, count.min(reach), self.shift, self.powers.width())?;
+        Ok(())
+    }
+
+    /// The ways to pick one of its dice, and a face so far for that to show.
+    pub fn choices(&self) -> UBig {
+        (&self.batch.total - &self.mass) * self.batch.count
+    }
+
     /// Goes on to a face.
     pub fn pass(&mut self, budget: &Budget, face: usize) -> Result<()> {
         self.mass -= &self.batch.ways[face];

@@ -82,7 +82,26 @@ pub(super) fn walk<R: Rule>(
 ) -> Result<Option<Ends<R::Memory>>> {
     let (faces, reach) = (batches.first().map_or(0, |batch| batch.ways.len()), rule.reach());
     let most = |batch: &Batch| if batch.is_rival { batch.count } else { batch.count.min(reach) };
-    let key_bits: u32 = batches.iter().map(|batch| lane::bits(most(batch))).sum();
+    // No more than this have a field of a key each.
+    if batches.len() > u64::BITS as usize {
+        return Ok(None);
+    }
+    let hosts = hosts(&batches);
+    // A field of a key also counts the dice that will join its batch.
+    let most_in_field = |at: usize| {
+        let guests =
+            batches.iter().zip(&hosts).filter(|(_, host)| host.is_some_and(|(host, _)| host == at));
+        let all = guests.fold(batches[at].count, |all, (guest, _)| all.saturating_add(guest.count));
+        if hosts[at].is_some() {
+            0
+        } else if batches[at].is_rival {
+            all
+        } else {
+            all.min(reach)
+        }
+    };
+    let fields: Vec<_> = (0..batches.len()).map(most_in_field).collect();
+    let key_bits: u32 = fields.iter().map(|&most| lane::bits(most)).sum();
     if key_bits > u64::BITS {
         return Ok(None);
     }
@@ -98,13 +117,13 @@ pub(super) fn walk<R: Rule>(
         total = big::product(budget, &total, &big::power(budget, &batch.total, batch.count)?)?;
     }
     let width = big::width(&total);
-    let mut table = Table::zeros(budget, 1, state_width(&batches, reach).min(width))?;
+    let mut table = Table::zeros(budget, 1, 1)?;
     table.row_mut(0)[0] = 1;
     let (mut lanes, mut shift) = (Vec::new(), 0);
-    for batch in batches {
-        let most = most(&batch);
+    for (batch, field) in batches.into_iter().zip(fields) {
+        let most = most(&batch).min(field);
         lanes.push(Lane::new(budget, batch, most, shift, width)?);
-        shift += lane::bits(most);
+        shift += lane::bits(field);
     }
     let mut walker = Walker {
         budget,
@@ -120,6 +139,13 @@ pub(super) fn walk<R: Rule>(
         ends: Ends { tables: IndexMap::default(), total, room: Lease::default() },
     };
     for face in 0..faces {
+        for (guest, host) in hosts.iter().enumerate() {
+            if let Some((host, _)) = host.filter(|&(_, from)| from == face) {
+                let [host, guest] =
+                    walker.lanes.get_disjoint_mut([host, guest]).expect("they are two");
+                host.absorb(budget, guest, face, reach)?;
+            }
+        }
         let shows = |lane: &Lane| !lane.batch.ways[face].is_zero();
         let last = walker.lanes.iter().rposition(shows);
         for at in 0..walker.lanes.len() {
@@ -131,14 +157,26 @@ pub(super) fn walk<R: Rule>(
     Ok(Some(walker.ends))
 }
 
-/// The words that a state's weights need. Each of the dice that it has placed, which are fewer
-/// than `reach`, is some die on some face.
-fn state_width(batches: &[Batch], reach: u64) -> usize {
-    if batches.iter().any(|batch| batch.is_rival) {
-        return usize::MAX;
-    }
-    let choices: UBig = batches.iter().map(|batch| &batch.total * batch.count).sum();
-    size((choices.bit_len() as u64).saturating_mul(reach.saturating_sub(1)) / 64) + 1
+/// For each batch, another whose weights are the same from its first face on, with that face. Below 9, a
+/// d10 that has yet to be placed is a d8, so `(4d10+4d8)kh3` is walked as one batch that grows.
+fn hosts(batches: &[Batch]) -> Vec<Option<(usize, usize)>> {
+    let first_face =
+        |batch: &Batch| batch.ways.iter().position(|ways| !ways.is_zero()).unwrap_or(0);
+    let host_of = |guest: &Batch| {
+        let from = first_face(guest);
+        let fits = |host: &Batch| {
+            !host.is_rival
+                && !guest.is_rival
+                && first_face(host) < from
+                && host.ways[from..] == guest.ways[from..]
+        };
+        // The one that starts first is no other's guest.
+        let host = (0..batches.len())
+            .filter(|&at| fits(&batches[at]))
+            .min_by_key(|&at| first_face(&batches[at]));
+        host.map(|host| (host, from))
+    };
+    batches.iter().map(host_of).collect()
 }
 
 struct Walker<'a, R: Rule> {
@@ -215,11 +253,23 @@ impl<R: Rule> Walker<'_, R> {
             state.row = rows;
             rows = size(rows + state.len());
         }
-        let mut table = Table::zeros(budget, rows, self.table.width())?;
+        let mut table = Table::zeros(budget, rows, self.state_width())?;
         self.spread(self.lanes[at].factors(), &states, &mut table)?;
         self.next.reuse(std::mem::replace(&mut self.states, states));
         self.table = table;
         Ok(())
+    }
+
+    /// The words that a state's weights now need. Each of the dice that it has placed, which are fewer
+    /// than `reach`, is some die on some face so far.
+    fn state_width(&self) -> usize {
+        let most = self.scratch.len() / 2;
+        if self.table.width() == most || self.lanes.iter().any(|lane| lane.batch.is_rival) {
+            return most;
+        }
+        let choices: UBig = self.lanes.iter().map(Lane::choices).sum();
+        let bits = (choices.bit_len() as u64).saturating_mul(self.reach.saturating_sub(1));
+        most.min(size(bits / 64) + 1)
     }
 
     /// Adds each state's polynomial to those of the states that it moves to.
@@ -249,7 +299,12 @@ impl<R: Rule> Walker<'_, R> {
             |width| {
                 let (ways, product) = self.scratch[..2 * width].split_at_mut(width);
                 self.lanes[at].ways_to_show(state.key, needed, ways);
-                for (_, lane) in self.lanes.iter().enumerate().filter(|(other, _)| *other != at) {
+                let others = self
+                    .lanes
+                    .iter()
+                    .enumerate()
+                    .filter(|(other, lane)| *other != at && lane.batch.count > 0);
+                for (_, lane) in others {
                     product.fill(0);
                     row::add_product(product, ways, &lane.ways_to_come(state.key)[..width]);
                     ways.copy_from_slice(product);
