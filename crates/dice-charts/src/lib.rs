@@ -23,6 +23,7 @@
 //! - `vega-lite`: `Chart::to_vega_lite`.
 //! - `svg`, `png`: `Chart::to_svg` and `Chart::to_png`, which bring their own font.
 //! - `evcxr`: charts and tables show themselves in an evcxr notebook.
+//! - `rayon`: a [`Sweep`] works out its cells on every core, with the same answer.
 //! - `serde`: `Serialize` for [`Table`].
 
 mod chart;

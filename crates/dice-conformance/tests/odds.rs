@@ -1,7 +1,7 @@
 //! The odds of generated expressions are the roller's, with the faster methods on and off.
 
 use dashu_ratio::RBig;
-use dice_conformance::{Generator, Reference, cases, differ, exact};
+use dice_conformance::{Generator, Question, Reference, cases, differ, exact};
 use dice_core::internals::{facts, resolve};
 use dice_core::{ErrorKind, Expr, Number, Result};
 use dice_odds::{Distribution, Options};
@@ -100,8 +100,7 @@ fn every_spelling_of_a_question_has_the_odds_of_the_method_that_never_declines()
         let question = generator.question_of(4 + seed as usize % 5);
         let mut solve = |shortcuts| {
             let text = generator.spelling(&question);
-            let odds =
-                options().with_shortcuts(shortcuts).odds(&dice_notation::parse(&text).unwrap());
+            let odds = options().with_shortcuts(shortcuts).odds(&Question::parse(&text)?);
             Some((
                 odds.inspect_err(|error| assert_eq!(error.kind(), ErrorKind::Limit, "{text}"))
                     .ok()?,
@@ -115,6 +114,51 @@ fn every_spelling_of_a_question_has_the_odds_of_the_method_that_never_declines()
         }
     }
     assert!(compared > total, "too few questions are answered");
+}
+
+#[test]
+fn exact_odds_lie_within_the_bounds_of_approximate_ones() {
+    // `N` is a few hundred, `S` a few dozen, and `D` a die.
+    let forms = [
+        "ND",
+        "count(ND>=3)",
+        "ND-Nd4+d20",
+        "(dN)D",
+        "(Nd2)D//7",
+        "if d3=1 then ND else Nd3*2",
+        "max(sum(ND), Nd4)",
+        "let p=ND; count(p>=3)-count(p=1)",
+        "let t=sum(ND); t%7+t//N",
+        "case sum(ND) when <N then 1 when <2*N then d4 else 0",
+        "repeat(N, 3Dkh2)",
+        "count(Nd4!>=3)",
+        "Nd4x+Nd2",
+        "def f(n) = if n<=0 then n else f(n-d7); f(N+N)",
+        "def f(n, m) = if n=0 or m=0 then n-m else if d1000003<=400000 then f(n-1, m) else f(n, m-1); f(S, S)",
+        "def f(n) = if n=0 or n=N then n else f(if d1009<=504+n%3 then n+1 else n-1); f(S)",
+        "def f(n) = if n<=0 then 0 else 1+f(n-d[0,1,1,2,3]); f(N)",
+    ];
+    let (total, mut lossy) = (cases(3 * forms.len() as u64), 0);
+    for seed in 0..total {
+        let mut generator = Generator::new(seed);
+        let text = forms[seed as usize % forms.len()]
+            .replace('N', &(260 + generator.below(100)).to_string())
+            .replace('S', &(30 + generator.below(30)).to_string())
+            .replace('D', generator.pick(&["d4", "d6", "d6r1", "d[-1,0,0,2,5]"]));
+        let (expr, tolerance) =
+            (dice_notation::parse(&text).unwrap(), generator.pick(&[1e-3, 1e-12, 1e-30]));
+        let options = Options::default().with_tolerance(tolerance);
+        let [truth, rough] =
+            [false, true].map(|own| options.clone().with_approximation(own).odds(&expr).unwrap());
+        assert!(!differ(&truth, &rough), "{text}");
+        assert!(rough.unresolved().to_f64() <= tolerance, "{text}");
+        assert_eq!(exact(&rough.chance_that(|_| true).high()), RBig::ONE, "{text}");
+        if let Some(mean) = rough.mean().unwrap().exact() {
+            assert_eq!(Some(mean), truth.mean().unwrap().exact(), "{text}");
+        }
+        lossy += u64::from(rough != truth);
+    }
+    assert!(lossy > total / 2, "too few were approximated");
 }
 
 #[test]

@@ -34,6 +34,8 @@ pub(crate) struct Budget<'a> {
     /// Once more than this is spent, either the limit is passed or the watcher is due. One number
     /// stands for both, so that `spend` makes only one comparison.
     next_poll: Cell<u64>,
+    /// About how much weight each approximation may lose, if the options allow any.
+    leeway: Cell<Option<f64>>,
     /// The bytes of all counted leases. They share it, since a table may outlive the call.
     held: OnceCell<Arc<AtomicU64>>,
 }
@@ -54,14 +56,36 @@ impl<'a> Budget<'a> {
         let next_poll =
             Cell::new((spent / WATCH_EVERY + 1).saturating_mul(WATCH_EVERY).min(options.work()));
         let (spent, shared) = (Cell::new(spent), Cell::new(spent));
+        let leeway = Cell::new(options.approximates.then(|| options.tolerance() / 4.0));
         Self {
             options,
             spent,
             limit: Cell::new(options.work()),
             shared,
             next_poll,
+            leeway,
             held: OnceCell::new(),
         }
+    }
+
+    #[inline]
+    pub fn leeway(&self) -> Option<f64> {
+        self.leeway.get()
+    }
+
+    pub fn set_leeway(&self, leeway: f64) {
+        self.leeway.set(self.leeway.get().and(Some(leeway)));
+    }
+
+    /// Says of a refusal that approximating would help, if it `helps` and has not been tried.
+    #[inline]
+    pub fn offering<T>(&self, helps: impl FnOnce() -> bool, result: Result<T>) -> Result<T> {
+        result.map_err(|error| match error.limit() {
+            Some(_) if self.leeway().is_none() && helps() => {
+                error.with_hint("approximate the odds, with `Options::with_approximation`")
+            }
+            _ => error,
+        })
     }
 
     /// The limit of memory.
@@ -180,6 +204,17 @@ impl Drop for Budget<'_> {
 impl Clone for Lease {
     fn clone(&self) -> Self {
         Self::default()
+    }
+}
+
+impl Lease {
+    /// Gives back some of its memory.
+    pub fn release(&mut self, bytes: u64) {
+        if let Some(ledger) = &self.ledger {
+            let bytes = bytes.min(self.bytes - LEAST_COUNTED_BYTES);
+            ledger.fetch_sub(bytes, Relaxed);
+            self.bytes -= bytes;
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The most that a limit can be set to, which leaves room to add costs without overflow.
 pub(crate) const HIGHEST_LIMIT: u64 = 1 << 57;
@@ -25,6 +25,7 @@ pub struct Options {
     work: u64,
     memory: u64,
     tolerance: f64,
+    pub(crate) approximates: bool,
     pub(crate) shortcuts: bool,
     watcher: Option<Arc<Watcher>>,
     /// The work done so far by the calls that share one limit, such as those for a table's cells.
@@ -59,6 +60,7 @@ impl Default for Options {
             work: 10_000_000_000,
             memory: 1 << 30,
             tolerance: 1e-12,
+            approximates: false,
             shortcuts: true,
             watcher: None,
             shared_work: None,
@@ -83,6 +85,24 @@ impl Options {
     #[must_use]
     pub fn with_tolerance(self, weight: f64) -> Self {
         Self { tolerance: weight, ..self }
+    }
+
+    /// Lets long weights be rounded down, and negligible tails be dropped. All that this loses is
+    /// unresolved weight, within the tolerance, so the true odds still lie within exact bounds. It
+    /// speeds up sums, counts, mixtures and processes, and is off by default.
+    ///
+    /// ```
+    /// use dice_core::{Expr, ready};
+    ///
+    /// let options = dice_odds::Options::default().with_approximation(true);
+    /// let odds = options.odds(&Expr::dice(100_000, ready::d6())?)?;
+    /// assert!(odds.unresolved().to_f64() <= 1e-12);
+    /// assert_eq!(odds.mean()?.to_string(), "350000");
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_approximation(self, approximates: bool) -> Self {
+        Self { approximates, ..self }
     }
 
     /// Sets a closure that is called every few milliseconds of work, and that cancels the call by
@@ -122,6 +142,28 @@ impl Options {
         Self { shared_work: Some(Arc::default()), ..self }
     }
 
+    /// For one of several jobs that run at once on pooled options. Its count of work starts at theirs and
+    /// is its own, and it has a share of the memory.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn branch(&self, jobs: usize) -> Self {
+        let shared_work = Some(Arc::new(self.work_done().into()));
+        Self { shared_work, memory: self.memory / jobs.max(1) as u64, ..self.clone() }
+    }
+
+    /// The work that pooled options have done.
+    #[doc(hidden)]
+    pub fn work_done(&self) -> u64 {
+        self.shared_work().map_or(0, |done| done.load(Relaxed))
+    }
+
+    /// Counts the work of a branch, unless it is more than is left.
+    #[doc(hidden)]
+    pub fn take_on(&self, work: u64) -> bool {
+        let add = |done: u64| done.checked_add(work).filter(|&all| all <= self.work);
+        self.shared_work().is_some_and(|done| done.fetch_update(Relaxed, Relaxed, add).is_ok())
+    }
+
     /// The most work of one call.
     #[inline]
     pub fn work(&self) -> u64 {
@@ -155,6 +197,7 @@ impl fmt::Debug for Options {
             .field("work", &self.work)
             .field("memory", &self.memory)
             .field("tolerance", &self.tolerance)
+            .field("approximates", &self.approximates)
             .finish_non_exhaustive()
     }
 }

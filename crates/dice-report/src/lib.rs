@@ -28,7 +28,7 @@
 //!
 //! - `svg`, `png`: those formats, which bring a font.
 //! - `pages`: `Task::Pages` and `Report::files`, for pages of tables with their pictures.
-//! - `threads`: simulations, and the JSON of very long counts, use every core.
+//! - `threads`: simulations, tables and the JSON of very long counts, use every core.
 
 mod caveats;
 mod encoding;

@@ -27,8 +27,10 @@ const WORKLOADS: &[Workload] = &[
     Workload("odds of 10d{n}", 1_000, |n| odds(&format!("10d{n}"))),
     Workload("odds of {n}d20kh10", 100, |n| odds(&format!("{n}d20kh10"))),
     Workload("odds of {n}d10>=7", 1_000, |n| odds(&format!("{n}d10>=7"))),
+    Workload("approximate {n}d6", 100_000, |n| approximate(&format!("{n}d6"))),
+    Workload("approximate {n}d10>=7", 100_000, |n| approximate(&format!("{n}d10>=7"))),
     Workload("simulate 3d6, n trials", 100_000_000, |n| simulate("3d6", n)),
-    Workload("simulate matches(5d6), n trials", 500_000, |n| simulate("matches(5d6)", n)),
+    Workload("simulate 5d6u, n trials", 500_000, |n| simulate("5d6u", n)),
     Workload("simulate {n}d6", 100, |n| simulate(&format!("{n}d6"), 1_000_000)),
 ];
 
@@ -42,6 +44,13 @@ fn parse(text: String, parses: bool) -> Result<Job<'static>> {
 fn odds(text: &str) -> Result<Job<'static>> {
     let roll = dice_notation::parse(text)?;
     Ok(Job::new(move || dice_odds::odds(black_box(&roll)).expect("it is within the budget")))
+}
+
+fn approximate(text: &str) -> Result<Job<'static>> {
+    let (roll, options) =
+        (dice_notation::parse(text)?, dice_odds::Options::default().with_approximation(true));
+    ensure!(options.odds(&roll)?.unresolved().to_f64() <= 1e-12, "too much is unresolved");
+    Ok(Job::new(move || options.odds(black_box(&roll))))
 }
 
 fn simulate(text: &str, trials: usize) -> Result<Job<'static>> {

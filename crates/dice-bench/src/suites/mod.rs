@@ -1,7 +1,9 @@
 //! The suites, one to a file.
 
+mod cliffs;
 mod games;
 mod growth;
+mod mechanics;
 mod odds;
 mod printing;
 mod processes;
@@ -19,6 +21,8 @@ pub enum Suite {
     Odds,
     /// The exact odds of hard questions from real games.
     Games,
+    /// The exact odds of questions that a plain method would take too long on.
+    Cliffs,
     /// Processes, decks, pools against pools and folds, beside icepool.
     Processes,
     /// Printing large odds, beside working them out.
@@ -27,6 +31,8 @@ pub enum Suite {
     Rolls,
     /// Simulations, beside loops over those three.
     Sim,
+    /// Simulations of many mechanics, beside that of `4d6dl`.
+    Mechanics,
     /// Whole tables of odds.
     Table,
     /// Time and memory at ten times the size.
@@ -39,10 +45,12 @@ impl Suite {
         match self {
             Self::Odds => odds::run(session),
             Self::Games => games::run(session),
+            Self::Cliffs => cliffs::run(session),
             Self::Processes => processes::run(session),
             Self::Printing => printing::run(session),
             Self::Rolls => rolls::run(session),
             Self::Sim => sim::run(session),
+            Self::Mechanics => mechanics::run(session),
             Self::Table => table::run(session),
             Self::Growth => growth::run(session),
         }

@@ -42,8 +42,8 @@ const WORKLOADS: &[Workload] = &[
     Workload("matches(20d10)", None, "d(10).pool(20).largest_count()"),
     Workload("straight(12d12)", None, "d(12).pool(12).largest_straight()"),
     Workload("matches(60d30)", None, "d(30).pool(60).largest_count()"),
-Workload("straight(30d20)", None, "d(20).pool(30).largest_straight()"),
-Workload("wins(10d6, 10d6)", None, "d(6).pool(10).sort_pair('>', d(6).pool(10)).size()"),
+    Workload("straight(30d20)", None, "d(20).pool(30).largest_straight()"),
+    Workload("wins(10d6, 10d6)", None, "d(6).pool(10).sort_pair('>', d(6).pool(10)).size()"),
 ];
 
 pub fn run(session: &Session) -> Result<usize> {

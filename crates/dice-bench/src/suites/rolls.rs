@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::{Context, Result};
-use dice_core::{Expr, Roller, Value};
+use dice_core::{Expr, Roller, Trace, Value};
 
 use crate::exact::check_rolls;
 use crate::peers::rollers::{Caith, NAMES, Peer, Tyche, Xdy, totals};
@@ -25,7 +25,6 @@ const WORKLOADS: &[Workload] = &[
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
     Total,
-    Traced,
     Read,
     FromText,
 }
@@ -40,7 +39,6 @@ pub fn run(session: &Session) -> Result<usize> {
     let [xdy, tyche, caith] = NAMES;
     let ways = [
         (Way::Total, "The total alone"),
-        (Way::Traced, "A traced roll"),
         (Way::Read, "A traced roll, with each die read"),
         (Way::FromText, "Parse and roll"),
     ];
@@ -72,10 +70,8 @@ impl Way {
         let mut roller = Roller::seeded(1);
         match self {
             Self::Total => Job::new(move || roller.total(black_box(roll))),
-            Self::Traced => Job::new(move || roller.roll(black_box(roll))),
-            Self::Read => {
-                Job::new(move || roller.roll(black_box(roll)).map(|trace| trace.dice().count()))
-            }
+
+            Self::Read => Job::new(move || roller.roll(black_box(roll)).map(|trace| read(&trace))),
             Self::FromText => {
                 Job::new(move || roller.total(&dice_notation::parse(black_box(text))?))
             }
@@ -90,6 +86,14 @@ impl Way {
             Job::new(totals::<P>(text))
         }
     }
+}
+
+/// All that a bot shows of each die.
+fn read(trace: &Trace) -> u64 {
+    let each = trace.dice().map(|die| {
+        die.value().as_i64().unwrap_or(0) as u64 ^ die.sides() << 8 ^ u64::from(die.is_kept()) << 16
+    });
+    each.fold(0, u64::wrapping_add)
 }
 
 fn check(&Workload(text, texts): &Workload) -> Result<()> {

@@ -22,17 +22,27 @@ const WORKLOADS: &[Workload] = &[
 
 pub fn run(session: &Session) -> Result<usize> {
     let workloads = session.select(WORKLOADS, |workload| workload.0);
-    report::heading(&format!("A table of {SIDE} × {SIDE}"), &["time"]);
+    report::heading(&format!("A table of {SIDE} × {SIDE}"), &["one thread", "every core", "× one"]);
+    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     for Workload(text, question) in &workloads {
         let sweep = Sweep::of_roll(dice_notation::parse(text)?)
             .with_variable("n", 1..=SIDE)
             .with_variable("t", 1..=SIDE)
             .with_question(question.clone());
-        let cells: usize = sweep.table()?.rows().iter().map(|row| row.cells().len()).sum();
+        let table = sweep.table()?;
+        ensure!(
+            alone.install(|| sweep.table())? == table,
+            "the table of {text} depends on the threads"
+        );
+        let cells: usize = table.rows().iter().map(|row| row.cells().len()).sum();
         ensure!(cells == (SIDE * SIDE) as usize, "the table of {text} has {cells} cells");
 
-        let job = Job::new(|| black_box(&sweep).table().map(|table| table.to_markdown()));
-        report::row(text, &[session.race(job, []).0.to_string()]);
+        let job = || black_box(&sweep).table().map(|table| table.to_markdown());
+        let (one, [all]) = session.race(Job::new(|| alone.install(job)), [Some(Job::new(job))]);
+        report::row(
+            text,
+            &[one.to_string(), report::time(all), report::ratio(all.map(|all| one / all))],
+        );
     }
     Ok(workloads.len())
 }

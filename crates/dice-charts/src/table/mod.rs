@@ -6,6 +6,8 @@ mod numbers;
 mod print;
 mod question;
 mod sweep;
+#[cfg(feature = "rayon")]
+mod threads;
 
 use dice_core::Value;
 use dice_odds::Fraction;

@@ -181,18 +181,26 @@ impl Sweep {
     fn answers(&self, fault: &Fault) -> Result<(Question, Vec<Answer>), Error> {
         let options = self.options.clone().pooled();
         let ask = |question: &Question| {
-            self.for_each_roll(&options, fault, |roll, odds| question.answer(roll, odds, &options))
+            self.for_each_roll(&options, fault, |roll, odds, options| {
+                question.answer(roll, odds, options)
+            })
         };
         if let Some(question) = &self.question {
             return Ok((question.clone(), ask(question)?));
         }
         // The mean is the usual case, so it is worked out while the results are being looked at.
-        let (mut numeric, mut boolean) = (true, true);
-        let means = self.for_each_roll(&options, fault, |roll, odds| {
-            numeric &= odds.is_numeric();
-            boolean &= odds.outcomes().all(|outcome| outcome.value() == 0 || outcome.value() == 1);
-            numeric.then(|| Question::Mean.answer(roll, odds, &options)).transpose()
+        let looks = self.for_each_roll(&options, fault, |roll, odds, options| {
+            let is_boolean =
+                odds.outcomes().all(|outcome| outcome.value() == 0 || outcome.value() == 1);
+            Ok((
+                odds.is_numeric()
+                    .then(|| Question::Mean.answer(roll, odds, options))
+                    .transpose()?,
+                is_boolean,
+            ))
         })?;
+        let (means, booleans): (Vec<_>, Vec<_>) = looks.into_iter().unzip();
+        let (numeric, boolean) = (means.iter().all(Option::is_some), !booleans.contains(&false));
         let question = match (numeric, boolean) {
             (false, _) => Question::Outcomes,
             (true, true) => Question::Chance,
@@ -202,22 +210,31 @@ impl Sweep {
         Ok((question, answers))
     }
 
-    fn for_each_roll<T>(
+    fn for_each_roll<T: Send>(
         &self,
         options: &Options,
         fault: &Fault,
-        mut visit: impl FnMut(&Expr, &Distribution) -> Result<T, Error>,
+        visit: impl Fn(&Expr, &Distribution, &Options) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
         let values: Vec<_> = self.variables.iter().map(|(_, values)| values.as_slice()).collect();
-        let mut visited = Vec::new();
-        for setting in combinations(&values) {
-            let place = |name: &str| self.variables.iter().position(|(own, _)| own == name);
-            for (index, roll) in self.rolls.iter().enumerate() {
-                let bound = roll.bind_with(|name| place(name).map(|at| setting[at]));
-                let answer = options.odds(&bound).and_then(|odds| visit(&bound, &odds));
-                let answer = answer.inspect_err(|error| fault.set(Some((index, error.span()))));
-                visited.push(answer.map_err(|error| self.locate(&error, roll, &setting))?);
-            }
+        let settings = combinations(&values);
+        let jobs = settings.len() * self.rolls.len();
+        let parts = |job: usize| (&settings[job / self.rolls.len()], job % self.rolls.len());
+        let answer = |job: usize, options: &Options| {
+            let ((setting, index), place) =
+                (parts(job), |name: &str| self.variables.iter().position(|(own, _)| own == name));
+            let bound = self.rolls[index].bind_with(|name| place(name).map(|at| setting[at]));
+            options.odds(&bound).and_then(|odds| visit(&bound, &odds, options))
+        };
+        #[cfg(feature = "rayon")]
+        let mut visited = super::threads::first_answers(options, jobs, &answer)?;
+        #[cfg(not(feature = "rayon"))]
+        let mut visited = Vec::with_capacity(jobs);
+        for job in visited.len()..jobs {
+            let (setting, index) = parts(job);
+            let answer =
+                answer(job, options).inspect_err(|error| fault.set(Some((index, error.span()))));
+            visited.push(answer.map_err(|error| self.locate(&error, &self.rolls[index], setting))?);
         }
         Ok(visited)
     }

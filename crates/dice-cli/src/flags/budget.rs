@@ -16,9 +16,13 @@ pub struct Budget {
     #[arg(long, value_name = "BYTES", value_parser = amount::bytes)]
     max_memory: Option<u64>,
 
-    /// How much chance may stay unresolved when dice explode without end [default: 1e-12]
+    /// How much chance may stay unresolved when dice explode or odds are approximated [default: 1e-12]
     #[arg(long, value_name = "CHANCE", value_parser = tolerance)]
     tolerance: Option<f64>,
+
+    /// Round long weights down and drop negligible tails, within the tolerance; for huge pools
+    #[arg(long)]
+    approximate: bool,
 }
 
 impl Budget {
@@ -26,6 +30,7 @@ impl Budget {
         request.limits.work = self.max_work;
         request.limits.memory = self.max_memory;
         request.limits.tolerance = self.tolerance;
+        request.limits.approximate = self.approximate;
         request
     }
 }

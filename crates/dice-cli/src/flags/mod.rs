@@ -21,7 +21,9 @@ pub fn spell(name: Name) -> String {
     match name {
         Name::Task("simulate") => "dice sim".into(),
         Name::Task(task) => format!("dice {task}"),
-        Name::Setting(setting, None) => format!("--{}", setting.replace('_', "-")),
+        Name::Setting(setting, None) => {
+            format!("--{}", setting.trim_start_matches("limits.").replace('_', "-"))
+        }
         Name::Setting(setting, Some(value)) => format!("--{} {value}", setting.replace('_', "-")),
         Name::Variable(name, None) => format!("--var {name}"),
         Name::Variable(name, Some(value)) => format!("--var '{name}={value}'"),

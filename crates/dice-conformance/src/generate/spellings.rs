@@ -1,5 +1,7 @@
 //! Questions of the size that games ask, each in several spellings that must have the same odds.
 
+use dice_core::{Error, Expr};
+
 use super::Generator;
 
 /// The ways to write one operation. `P` and `Q` are pools, `A`, `B` and `C` are numbers, `K` is a small
@@ -136,6 +138,22 @@ impl Generator {
             constant: 1 + self.below(3),
             face: 2 + self.below(3),
         }
+    }
+}
+
+impl Question {
+    /// The roll of a spelling, unless it is refused for keeping more dice than it has.
+    ///
+    /// # Panics
+    /// If it is refused for any other reason.
+    pub fn parse(text: &str) -> Option<Expr> {
+        let is_expected = |error: &Error| {
+            assert!(
+                error.message().contains("keep") || error.message().contains("drop"),
+                "{text}: {error}"
+            )
+        };
+        dice_notation::parse(text).inspect_err(is_expected).ok()
     }
 }
 

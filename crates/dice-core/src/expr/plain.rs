@@ -18,19 +18,25 @@ const MAX_HEIGHT: u32 = 16;
 /// The most dice that a plain roll keeps from. They are sorted on the stack.
 pub(crate) const MAX_SORTED: u64 = 32;
 
+/// A trace keeps a face up to this in one byte.
+pub(crate) const MAX_SHORT_FACE: u8 = u8::MAX - 1;
+
 /// What a plain roll takes from the budget.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cost {
     pub draws: u32,
     /// No fewer than the roller would count.
     pub steps: u32,
+    /// Whether no sum is within another node, and every face fits a byte. Its dice can then be read
+    /// straight from its faces.
+    pub is_flat: bool,
 }
 
 impl Cost {
     /// `None` if the node is not plain, which any that is not named here is not.
     #[inline]
     pub fn of(node: &Node) -> Option<Self> {
-        let own = Self { draws: 0, steps: cost::MOST_FOR_A_NODE as u32 };
+        let own = Self { draws: 0, steps: cost::MOST_FOR_A_NODE as u32, is_flat: true };
         let is_small = |number: &Number| {
             number.to_i64().is_some_and(|whole| whole.unsigned_abs() <= MAX_NUMBER)
         };
@@ -39,9 +45,9 @@ impl Cost {
                 is_small(number).then_some(own)
             }
             Node::Dice { .. } => {
-                let (count, _) = dice(node)
+                let (count, sides) = dice(node)
                     .filter(|&(count, sides)| count <= MAX_COST.into() && sides <= MAX_NUMBER)?;
-                Some(Self { draws: count as u32, ..own })
+                Some(Self { draws: count as u32, is_flat: sides <= MAX_SHORT_FACE.into(), ..own })
             }
             Node::Modified { pool, modifiers } => {
                 let (count, _) = dice(pool.node()).filter(|&(count, _)| count <= MAX_SORTED)?;
@@ -59,7 +65,8 @@ impl Cost {
     #[inline]
     pub fn and(self, child: &Expr) -> Option<Self> {
         let more = child.facts().plain.filter(|_| child.facts().height < MAX_HEIGHT)?;
-        let both = Self { draws: self.draws + more.draws, steps: self.steps + more.steps };
+        let is_flat = self.is_flat && more.is_flat && !matches!(child.node(), Node::Sum(_));
+        let both = Self { draws: self.draws + more.draws, steps: self.steps + more.steps, is_flat };
         (both.draws.max(both.steps) <= MAX_COST).then_some(both)
     }
 }

@@ -2,15 +2,26 @@
 //! the machine gives everything else.
 
 use super::Randomness;
+use crate::expr::plain::MAX_SHORT_FACE;
 use crate::{Error, Result};
 
 /// A face is one byte, or this and then eight more.
-const LONG: u8 = u8::MAX;
+const LONG: u8 = MAX_SHORT_FACE + 1;
 
 /// Bytes, seven to a word after a leading 1, so that the faces of most rolls need no allocation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Drawn {
     full: Vec<u64>,
+    last: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Bytes<'a> {
+    /// The word that is being read, and how many of its bits are left.
+    word: u64,
+    bits: u32,
+    full: std::slice::Iter<'a, u64>,
+    /// It is 1, which holds no bytes, once it has been begun.
     last: u64,
 }
 
@@ -30,13 +41,17 @@ impl Drawn {
     }
 
     pub fn faces(&self) -> impl Iterator<Item = u64> {
-        let bytes_of =
-            |word: u64| (0..word.ilog2() / 8).rev().map(move |at| (word >> (8 * at)) as u8);
-        let mut bytes = self.full.iter().copied().chain([self.last]).flat_map(bytes_of);
+        let mut bytes = self.bytes();
         std::iter::from_fn(move || match bytes.next()? {
             LONG => Some(bytes.by_ref().take(8).fold(0, |face, byte| face << 8 | u64::from(byte))),
             face => Some(face.into()),
         })
+    }
+
+    /// The faces, if none is above [`MAX_SHORT_FACE`].
+    #[inline]
+    pub fn bytes(&self) -> Bytes<'_> {
+        Bytes { word: 0, bits: 0, full: self.full.iter(), last: self.last }
     }
 
     /// No fewer than the faces.
@@ -55,6 +70,21 @@ impl Drawn {
     #[cold]
     fn push_long(&mut self, face: u64) {
         [LONG].into_iter().chain(face.to_be_bytes()).for_each(|byte| self.push(byte));
+    }
+}
+
+impl Iterator for Bytes<'_> {
+    type Item = u8;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u8> {
+        if self.bits == 0 {
+            self.word =
+                self.full.next().copied().unwrap_or_else(|| std::mem::replace(&mut self.last, 1));
+            self.bits = self.word.checked_ilog2()?;
+        }
+        self.bits = self.bits.checked_sub(8)?;
+        Some((self.word >> self.bits) as u8)
     }
 }
 

@@ -17,7 +17,7 @@ mod scratch;
 mod value;
 
 use faces::Replay;
-pub(crate) use faces::{Drawn, Noting};
+pub(crate) use faces::{Bytes, Drawn, Noting};
 use machine::Machine;
 pub use randomness::{FromFn, Generator, Randomness, Scripted, Seeded};
 use record::{Recording, Unrecorded};

@@ -1,9 +1,8 @@
-//! The short cut for the totals and the dice of [plain](crate::expr::plain) rolls. It draws the same faces as the
+//! The short cut for the totals of [plain](crate::expr::plain) rolls. It draws the same faces as the
 //! machine, which their working is replayed through.
 
+use super::Randomness;
 use super::draw::face;
-use super::record::{Entry, Marks, Recording};
-use super::{Drawn, Randomness};
 use crate::expr::node::{End, Node, Sign};
 use crate::expr::plain::{MAX_SORTED, dice, kept};
 use crate::{Expr, Result};
@@ -81,29 +80,4 @@ fn sum_of_kept(
     faces.sort_unstable();
     let skipped = if end == End::High { count - kept } else { 0 };
     Ok(faces[skipped as usize..][..kept as usize].iter().sum())
-}
-
-/// The dice of a plain roll that drew these faces. It records no steps, which is most of what a
-/// replay through the machine would cost.
-pub(crate) fn dice_of(expr: &Expr, drawn: &Drawn) -> Recording {
-    let mut recording = Recording::for_faces(drawn.room());
-    note_dice(expr, &mut drawn.faces(), &mut recording.entries);
-    recording
-}
-
-fn note_dice(expr: &Expr, faces: &mut impl Iterator<Item = u64>, entries: &mut Vec<Entry>) {
-    if let Some((count, sides)) = dice(expr.node()) {
-        return entries.extend(faces.take(count as usize).map(|face| Entry::standard(sides, face)));
-    }
-    let first = entries.len();
-    expr.node().for_each(&mut |part| note_dice(part, faces, entries));
-    let Node::Modified { modifiers, .. } = expr.node() else { return };
-    let pool = &mut entries[first..];
-    let (end, kept) = kept(modifiers, pool.len() as u64).unwrap_or((End::High, u64::MAX));
-    for _ in kept..pool.len() as u64 {
-        // Among equal dice the earlier is kept.
-        let left = pool.iter_mut().rev().filter(|die| !die.marks.has(Marks::DROPPED));
-        let worst = left.min_by_key(|die| if end == End::High { die.face } else { !die.face });
-        worst.into_iter().for_each(|die| die.marks = Marks::DROPPED);
-    }
 }

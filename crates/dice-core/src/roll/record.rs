@@ -2,7 +2,7 @@
 
 use crate::die::kind::Kind;
 use crate::program::Id;
-use crate::{Die, Value};
+use crate::{Die, Number, Value};
 
 /// An index that points at nothing: no parent, no earlier face, or something not recorded.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -66,7 +66,7 @@ pub(super) struct Unrecorded;
 impl Record for Unrecorded {}
 
 /// All that happened in one roll.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Recording {
     /// One for each node that was evaluated, parents first.
     pub(crate) steps: Vec<Step>,
@@ -142,12 +142,33 @@ pub(crate) struct Earlier {
 pub(crate) struct Marks(u16);
 
 impl Entry {
-    /// A standard die that was rolled once, in no step.
-    #[inline]
-    pub(super) fn standard(sides: u64, face: u64) -> Self {
-        let (value, marks) = ((face as i64).into(), Marks::default());
-        let [owner, parent, earlier, source, die, clamp] = [NONE; 6];
-        Self { value, sides, face, owner, parent, earlier, source, die, clamp, marks }
+    /// For each face from 0, a standard die that was rolled once and in no step. It has no sides.
+    pub(crate) const fn each_face<const N: usize>() -> [Self; N] {
+        const BLANK: Entry = {
+            let value = Value::Number(Number::ZERO);
+            let [owner, parent, earlier, source, die, clamp] = [NONE; 6];
+            Entry {
+                value,
+                sides: 0,
+                face: 0,
+                owner,
+                parent,
+                earlier,
+                source,
+                die,
+                clamp,
+                marks: Marks(0),
+            }
+        };
+        let (mut all, mut face) = ([BLANK; N], 0);
+        while face < N {
+            all[face].face = face as u64;
+            if let Value::Number(number) = &mut all[face].value {
+                *number = Number::whole(face as i64);
+            }
+            face += 1;
+        }
+        all
     }
 }
 
@@ -170,9 +191,22 @@ impl Marks {
 }
 
 impl Recording {
+    pub(crate) const EMPTY: Self = Self {
+        steps: Vec::new(),
+        entries: Vec::new(),
+        earlier: Vec::new(),
+        clamps: Vec::new(),
+        dice: Vec::new(),
+        abridged: false,
+        current: 0,
+        closed: 0,
+        pending: Earlier { sides: 0, face: 0, rerolled: false, earlier: 0, clamp: 0 },
+        undrawn: 0,
+    };
+
     /// With room for a die for each face, up to a point: many faces may be one die's.
     pub(super) fn for_faces(faces: usize) -> Self {
-        Self { entries: Vec::with_capacity(faces.min(1024)), ..Self::default() }
+        Self { entries: Vec::with_capacity(faces.min(1024)), ..Self::EMPTY }
     }
 
     #[inline]

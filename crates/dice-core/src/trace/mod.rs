@@ -1,6 +1,7 @@
 //! A roll that explains itself.
 
 mod control;
+mod flat;
 mod index;
 mod rolled;
 mod working;
@@ -9,6 +10,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::OnceLock;
 
+use flat::FlatDice;
 pub(crate) use index::Index;
 pub use rolled::{Draw, Rolled};
 pub(crate) use working::Worker;
@@ -17,7 +19,7 @@ pub use working::{Member, Part};
 use crate::expr::node::{Node, Sign, Unary};
 use crate::program::Program;
 use crate::roll::record::{Entry, Marks, NONE, Recording};
-use crate::roll::{Drawn, plain, replay};
+use crate::roll::{Drawn, replay};
 use crate::{Expr, Value, rules};
 
 /// The result of one roll: its total, and every die that led to it. It displays as
@@ -39,8 +41,12 @@ pub struct Trace {
     drawn: Drawn,
     /// Made from the faces when it is first read.
     recording: OnceLock<Box<Recording>>,
-    /// The same for a plain roll of which only the dice are read.
-    plain_dice: OnceLock<Box<Recording>>,
+}
+
+/// One of the two ways to read the dice.
+enum Dice<A, B> {
+    Flat(A),
+    Recorded(B),
 }
 
 impl Trace {
@@ -88,14 +94,12 @@ impl Trace {
 
     /// Every die, in the order that each was first rolled. A die in a total that was dropped, as
     /// in `repeat(2, 3d6)kh`, is not kept.
+    #[inline]
     pub fn dice(&self) -> impl Iterator<Item = Rolled<'_>> {
         match self.expr.facts().plain {
-            Some(_) => {
-                self.plain_dice.get_or_init(|| plain::dice_of(&self.expr, &self.drawn).into())
-            }
-            None => self.recording(),
+            Some(cost) if cost.is_flat => Dice::Flat(FlatDice::new(&self.expr, &self.drawn)),
+            _ => Dice::Recorded(self.recording().dice()),
         }
-        .dice()
     }
 
     /// The face of the first d20 that was kept, before any bonus, clamp or explosion.
@@ -143,7 +147,7 @@ impl Trace {
 
     #[inline]
     pub(crate) fn new(expr: Expr, total: Value, drawn: Drawn) -> Self {
-        Self { expr, total, drawn, recording: OnceLock::new(), plain_dice: OnceLock::new() }
+        Self { expr, total, drawn, recording: OnceLock::new() }
     }
 
     pub(crate) fn recording(&self) -> &Recording {
@@ -176,6 +180,27 @@ impl Recording {
             dropped[entry.source as usize..steps[entry.source as usize].end as usize].fill(true);
         }
         dropped
+    }
+}
+
+impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for Dice<A, B> {
+    type Item = A::Item;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<A::Item> {
+        match self {
+            Self::Flat(dice) => dice.next(),
+            Self::Recorded(dice) => dice.next(),
+        }
+    }
+
+    /// A sum or a count then chooses the way once, and not for each die.
+    #[inline]
+    fn fold<T, F: FnMut(T, A::Item) -> T>(self, start: T, step: F) -> T {
+        match self {
+            Self::Flat(dice) => dice.fold(start, step),
+            Self::Recorded(dice) => dice.fold(start, step),
+        }
     }
 }
 

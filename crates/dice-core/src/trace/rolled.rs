@@ -9,9 +9,11 @@ use crate::{Die, Value};
 /// A die in a [`Trace`](crate::Trace), or a total that is a member of a pool.
 #[derive(Clone, Copy)]
 pub struct Rolled<'a> {
-    recording: &'a Recording,
-    entry: &'a Entry,
-    in_dropped_total: bool,
+    pub(super) recording: &'a Recording,
+    pub(super) entry: &'a Entry,
+    /// These two are not in the entry of a die that [stands for many](super::flat).
+    pub(super) sides: u64,
+    pub(super) is_dropped: bool,
 }
 
 /// One face that a die showed.
@@ -27,16 +29,19 @@ pub struct Draw {
 
 impl<'a> Rolled<'a> {
     /// What it counts as, after every modifier.
+    #[inline]
     pub fn value(&self) -> &'a Value {
         &self.entry.value
     }
 
     /// The sides of the die that was last thrown for it, or 0 if it drew nothing.
+    #[inline]
     pub fn sides(&self) -> u64 {
-        self.entry.sides
+        self.sides
     }
 
     /// The position of the last face that it showed, from 1, or 0 if it drew nothing.
+    #[inline]
     pub fn face(&self) -> u64 {
         self.entry.face
     }
@@ -76,8 +81,9 @@ impl<'a> Rolled<'a> {
     }
 
     /// Whether it was not dropped.
+    #[inline]
     pub fn is_kept(&self) -> bool {
-        !self.has(Marks::DROPPED) && !self.in_dropped_total
+        !self.is_dropped
     }
 
     /// Whether an explosion added it to the pool.
@@ -117,7 +123,8 @@ impl<'a> Rolled<'a> {
     }
 
     pub(super) fn new(recording: &'a Recording, entry: &'a Entry, in_dropped_total: bool) -> Self {
-        Self { recording, entry, in_dropped_total }
+        let is_dropped = in_dropped_total || entry.marks.has(Marks::DROPPED);
+        Self { recording, entry, sides: entry.sides, is_dropped }
     }
 
     /// The step of the term that rolled it.

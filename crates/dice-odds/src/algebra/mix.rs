@@ -53,7 +53,7 @@ impl<'a> Mixer<'a> {
         // A join also copies all that was joined before, so it waits until as much again has come.
         // Then all the joins together cost in proportion to what was added.
         if self.waiting_bytes > BATCH_BYTES.max(self.joined_bytes) && self.parts.len() > 2 {
-            let odds = self.join()?;
+            let odds = self.join()?.approximated(self.budget)?;
             (self.waiting_bytes, self.joined_bytes) = (0, odds.bytes());
             self.lease = Lease::default();
             self.parts = vec![Part { odds, ways: UBig::ONE, of: UBig::ONE }];
@@ -79,6 +79,10 @@ impl<'a> Mixer<'a> {
 
     /// Brings the parts to their least common total, and adds them up.
     fn join(&self) -> Result<Odds> {
+        self.budget.offering(|| self.parts.iter().any(|part| part.odds.is_long()), self.sum())
+    }
+
+    fn sum(&self) -> Result<Odds> {
         let (budget, parts) = (self.budget, &self.parts);
         let totals = parts.iter().map(|part| big::product(budget, &part.of, &part.odds.total));
         let totals: Vec<_> = totals.collect::<Result<_>>()?;

@@ -1,5 +1,6 @@
 //! The odds of one value, and the ways in which independent ones combine.
 
+mod approximate;
 mod collect;
 mod mix;
 mod moments;
@@ -10,10 +11,11 @@ mod sum;
 mod tuples;
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
+
 use dice_core::internals::{Unary, bulk};
 use dice_core::{Number, Result, Value};
 
+pub(crate) use approximate::{LONG_BITS, bits_for};
 pub(crate) use collect::{Collector, lookup_cost};
 pub(crate) use mix::Mixer;
 pub(crate) use moments::{Moments, Tail};
@@ -219,24 +221,6 @@ impl Odds {
         let mut each = Collector::new(budget, self.present().count().into());
         self.entries().try_for_each(|(value, _)| each.add(value, &[1], &[1]))?;
         each.finish(Tail::None)
-    }
-
-    /// The same odds over a total of at most 2^`bits`. Each weight is rounded down, and what that loses
-    /// is unresolved.
-    pub fn rounded(mut self, budget: &Budget, bits: usize) -> Result<Self> {
-        if self.total.bit_len() <= bits {
-            return Ok(self);
-        }
-        let total = UBig::ONE << bits;
-        let mut table = Table::zeros(budget, self.len(), big::width(&total))?;
-        for (at, ways) in self.table.rows().enumerate() {
-            table.set(at, &big::quotient(budget, &(big::from_words(ways) << bits), &self.total)?);
-        }
-        (self.table, self.total, self.tail) = (table, total, Tail::Unknown);
-        match self.values {
-            Values::Run(low) => Ok(Self::run(low, self.table, self.total).with_tail(Tail::Unknown)),
-            Values::Listed(_) => self.compact(budget),
-        }
     }
 
     /// The chance that no listed value accounts for.

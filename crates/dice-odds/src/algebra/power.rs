@@ -16,17 +16,25 @@ use crate::budget::{Budget, LOOKUP, cost, size};
 use crate::weights::{Table, big, by_width, row};
 
 impl Odds {
-    /// The sum of `count` dice numbered from `low`. With N dice of S sides, and a(m) the ways to
+    /// The sum of `count` dice numbered from `low`.
+    #[inline]
+    pub fn dice(budget: &Budget, count: u64, low: i64, sides: u64) -> Result<Self> {
+        let is_worth_it = || Self::is_worth_approximating(&sides.into(), size(sides), count);
+        match budget.leeway() {
+            _ if count == 1 => Self::uniform(budget, low, sides),
+            Some(_) if is_worth_it() => Self::uniform(budget, low, sides)?.repeated(budget, count),
+            _ => budget.offering(is_worth_it, Self::exact_dice(budget, count, low, sides)),
+        }
+    }
+
+    /// With N dice of S sides, and a(m) the ways to
     /// roll m above the least,
     ///
     /// m·a(m) = (m−1+N)·a(m−1) + (m−S−NS)·a(m−S) + (N(S−1)+S+1−m)·a(m−S−1).
     ///
     /// That comes of differentiating Σa(m)·xᵐ = ((1−xˢ)/(1−x))ᴺ and comparing coefficients. It
     /// takes three terms for each row, however many sides the dice have.
-    pub fn dice(budget: &Budget, count: u64, low: i64, sides: u64) -> Result<Self> {
-        if count == 1 {
-            return Self::uniform(budget, low, sides);
-        }
+    fn exact_dice(budget: &Budget, count: u64, low: i64, sides: u64) -> Result<Self> {
         let (least, len) = multiple_span(count, (low, low + (sides - 1) as i64))?;
         let (mut table, total) = room_for_power(budget, &sides.into(), count, len, 0)?;
         // The odds are symmetric, so only the lower half is worked out, and then mirrored.
@@ -69,10 +77,32 @@ impl Odds {
 
     /// The sum of `count` independent values with these odds.
     pub fn repeated(&self, budget: &Budget, count: u64) -> Result<Self> {
+        let is_worth_it = || {
+            self.spread()
+                .is_some_and(|spread| Self::is_worth_approximating(&self.total, spread, count))
+        };
+        let Some(leeway) = budget.leeway().filter(|_| count > 1 && is_worth_it()) else {
+            return budget.offering(is_worth_it, self.exact_power(budget, count));
+        };
+        // The tails that are dropped may hold an overflow.
+        self.whole_ends().map(|ends| multiple_span(count, ends)).transpose()?;
+        let moments =
+            self.moments(budget)?.map(|one| one.summed(&Moments::new(count.into(), RBig::ZERO)));
+        Ok(self
+            .approximate_power(budget, count, leeway)?
+            .with_tail(moments.map_or(Tail::Unknown, Tail::from)))
+    }
+
+    /// How many whole numbers lie between its ends.
+    fn spread(&self) -> Option<usize> {
+        self.whole_ends().map(|(low, high)| size(high.abs_diff(low)) + 1)
+    }
+
+    fn exact_power(&self, budget: &Budget, count: u64) -> Result<Self> {
         match (count, self.uniform_from()) {
             (0, _) => return Ok(Self::certain(0.into())),
             (1, _) => return self.copy(budget),
-            (_, Some(low)) => return Self::dice(budget, count, low, self.len() as u64),
+            (_, Some(low)) => return Self::exact_dice(budget, count, low, self.len() as u64),
             _ => {}
         }
         let tail = self.tail.then(|one| one.summed(&Moments::new(count.into(), RBig::ZERO)));
@@ -103,15 +133,33 @@ impl Odds {
         Ok(odds.with_tail(tail))
     }
 
-    /// The sum of a rolled number of values with these odds, by Horner's rule.
-    ///
-    /// With D for the polynomial of one die and wₙ for the weight of the count n, `(d3)d6` is
+    /// The sum of a rolled number of values with these odds.
+    pub fn repeated_by(&self, budget: &Budget, counts: &Self) -> Result<Self> {
+        let most = counts.whole_ends().and_then(|(_, most)| u64::try_from(most).ok());
+        let is_worth_it = || {
+            self.spread().zip(most).is_some_and(|(spread, most)| {
+                Self::is_worth_approximating(&self.total, spread, most)
+            })
+        };
+        let Some(leeway) = budget.leeway().filter(|_| is_worth_it()) else {
+            return budget.offering(is_worth_it, self.exact_mixture(budget, counts));
+        };
+        let moments = self
+            .moments(budget)?
+            .zip(counts.moments(budget)?)
+            .map(|(one, count)| one.summed(&count));
+        Ok(self
+            .approximate_mixture(budget, counts, leeway)?
+            .with_tail(moments.map_or(Tail::Unknown, Tail::from)))
+    }
+
+    /// By Horner's rule. With D for the polynomial of one die and wₙ for the weight of the count n, `(d3)d6` is
     ///
     /// w₁·D + w₂·D² + w₃·D³ = ((w₃·D + w₂)·D + w₁)·D.
     ///
     /// Multiplying by D adds a die, and adding wₙ gives that weight to the value 0. So each count
     /// costs one more die, and not a power of its own.
-    pub fn repeated_by(&self, budget: &Budget, counts: &Self) -> Result<Self> {
+    fn exact_mixture(&self, budget: &Budget, counts: &Self) -> Result<Self> {
         let tail = self.joint_tail(budget, counts, Moments::summed)?;
         let amount = |count: &Value| Amount::Dice.of(count.try_into()?);
         // `(d20)d1` has one value for each count, so the counts need only be multiplied by the
@@ -141,7 +189,7 @@ impl Odds {
         let one = self.copy(budget)?.with_tail(self.tail.unknown());
         let add_dice = |sum: Self, dice: u64| match dice {
             1 => sum.plus(budget, &one),
-            _ => sum.plus(budget, &one.repeated(budget, dice)?),
+            _ => sum.plus(budget, &one.exact_power(budget, dice)?),
         };
         let mut sum = Self::zero(budget, &big::from_words(ways), counts.total.clone())?;
         for (count, ways) in descending {

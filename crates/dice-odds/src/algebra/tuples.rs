@@ -5,7 +5,7 @@
 
 use dice_core::{Result, Value};
 
-use super::{Odds, Tail};
+use super::Odds;
 use crate::budget::Budget;
 
 /// One part of the tuples.
@@ -32,7 +32,7 @@ impl Odds {
         let Some((digits, ends)) = ends.and_then(|ends| Some((digits(each, &ends)?, ends))) else {
             return Ok(None);
         };
-        let (mut sum, mut tail) = (Self::certain(0.into()), Tail::None);
+        let mut sum = Self::certain(0.into());
         for ((odds, count), ends) in each.iter().zip(ends) {
             let number = |tuple: Value| {
                 let parts = wholes(&tuple).flatten().zip(&ends).zip(&digits);
@@ -42,13 +42,12 @@ impl Odds {
                     .into())
             };
             sum = odds.map(budget, number)?.repeated(budget, *count)?.plus(budget, &sum)?;
-            tail = tail.either(&odds.tail);
         }
         let tuple = |number: Value| {
             let number = number.as_i64().unwrap_or_default();
             Ok(digits.iter().map(|digit| digit.low + number / digit.unit % digit.base).collect())
         };
-        Ok(Some(sum.map(budget, tuple)?.with_tail(tail)))
+        sum.map(budget, tuple).map(Some)
     }
 
     /// The least and the greatest of each part.

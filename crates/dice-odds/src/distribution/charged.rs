@@ -19,7 +19,8 @@ impl Options {
     /// Works out the mean and the variance, if the results are numbers. They are then free to read.
     pub fn find_moments(&self, odds: &Distribution) -> Result<()> {
         if odds.is_numeric() {
-            odds.moments_within(&Budget::new(self))?;
+            let budget = Budget::new(self);
+            budget.offering(|| odds.odds.is_long(), odds.moments_within(&budget))?;
         }
         Ok(())
     }
@@ -28,7 +29,8 @@ impl Options {
     pub fn charge_for_digits(&self, odds: &Distribution) -> Result<()> {
         let widths = odds.odds.table.rows().map(|ways| row::trimmed(ways).len());
         let work = widths.map(|width| big::product_cost(width, width));
-        Budget::new(self).spend(work.fold(0, u64::saturating_add))
+        let budget = Budget::new(self);
+        budget.offering(|| odds.odds.is_long(), budget.spend(work.fold(0, u64::saturating_add)))
     }
 
     /// As [`Distribution::chance_that`].
@@ -72,7 +74,8 @@ impl Distribution {
     pub(crate) fn charge_for_chances(&self, budget: &Budget, chances: usize) -> Result<()> {
         let fractions = if self.unresolved.is_zero() { chances } else { 2 * chances };
         let reducing = big::gcd_cost(big::width(&self.odds.total)).saturating_mul(fractions as u64);
-        budget.spend(reducing.saturating_add(cost([self.len(), self.odds.table.width() + 4])))
+        let work = reducing.saturating_add(cost([self.len(), self.odds.table.width() + 4]));
+        budget.offering(|| self.odds.is_long(), budget.spend(work))
     }
 
     fn rows_within(&self, range: &RangeInclusive<Value>) -> Range<usize> {

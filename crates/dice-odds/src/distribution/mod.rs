@@ -129,7 +129,8 @@ impl Distribution {
 
     /// A distribution that is made from this one, and so has its options.
     fn derive(&self, make: impl FnOnce(&Budget) -> Result<Odds>) -> Result<Self> {
-        let odds = self.within_limits(|budget| make(budget)?.compact(budget))?;
+        let odds =
+            self.within_limits(|budget| make(budget)?.approximated(budget)?.compact(budget))?;
         Ok(Self { options: self.options.clone(), ..Self::new(odds) })
     }
 

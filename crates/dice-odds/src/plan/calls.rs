@@ -18,9 +18,9 @@ use dice_core::{Error, ErrorKind, Result};
 use super::depth::{DEEP, is_put_off, put_off};
 use super::names::Cases;
 use super::{Binding, Planner};
-use crate::algebra::{Odds, Tail};
+use crate::algebra::{Odds, Tail, bits_for};
 use crate::budget::LEAST_COUNTED_BYTES;
-use crate::process::{bits_for, endless};
+use crate::process::endless;
 use crate::weights::big;
 
 /// How deeply calls may nest in the first round. Deeper ones are given nothing.

@@ -198,7 +198,7 @@ impl<'a> Planner<'a> {
         if self.depth >= DEEP && !self.calls.is_running() {
             return self.deep_node(id);
         }
-        self.deeper(|planner| planner.by_kind(id))
+        self.deeper(|planner| planner.by_kind(id))?.approximated(self.budget)
     }
 
     fn by_kind(&mut self, id: ValueId) -> Result<Odds> {
@@ -294,6 +294,7 @@ impl<'a> Planner<'a> {
             let term = self.solve(id)?;
             total = Some(
                 add_term(self.budget, total, sign, term)
+                    .and_then(|sum| sum.approximated(self.budget))
                     .map_err(|error| error.or_at(self.program.about(id).span))?,
             );
         }

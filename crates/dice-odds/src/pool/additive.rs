@@ -8,7 +8,7 @@ use super::chain::Links;
 use super::{
     DieId, Engine, Group, Horizon, Measure, Part, Pool, Reading, Source, Step, altered, joined,
 };
-use crate::algebra::Odds;
+use crate::algebra::{LONG_BITS, Odds};
 
 /// Each explosion that adds dice makes the later steps be worked out four times.
 pub(super) const MAX_ADDING_STEPS: usize = 4;
@@ -82,7 +82,9 @@ impl Adder<'_> {
                 }
             };
             sum = Some(match sum {
-                Some(sum) => odds.plus(self.engine.budget, &sum)?,
+                Some(sum) => {
+                    odds.plus(self.engine.budget, &sum)?.approximated(self.engine.budget)?
+                }
                 None => odds,
             });
         }
@@ -140,7 +142,12 @@ impl Adder<'_> {
             return Ok(None);
         }
         let links = self.links(*die, step, rest)?;
-        let chains = self.engine.chains(links, group.count, self.enough, self.horizon.leeway)?;
+        let (engine, is_many) = (self.engine, group.count > LONG_BITS as u64);
+        let chains = |count| engine.chains(links, count, self.enough, self.horizon.leeway);
+        let chains = match engine.budget.leeway() {
+            Some(_) if is_many => chains(1)?.repeated(engine.budget, group.count)?,
+            _ => engine.budget.offering(|| is_many, chains(group.count))?,
+        };
         if !penetrate {
             return Ok(Some(chains));
         }

@@ -7,10 +7,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::UBig;
-use dashu_int::ops::Gcd;
+use dashu_int::ops::{BitTest, Gcd};
 use dice_core::Result;
 
 use super::{Components, Graph, Row, Step, Target};
+use crate::algebra::bits_for;
 use crate::budget::{Budget, Lease, cost};
 use crate::weights::big;
 
@@ -71,7 +72,9 @@ impl Graph<'_> {
             equations.push(Equation::new(terms, self.total(state).clone()));
         }
         let first_entry = members.partition_point(|&state| !is_entry[state as usize]);
-        solve(self.budget, &mut equations, first_entry)?;
+        // What rounding loses is lost again on each turn of the loop, so there are plenty of bits to spare.
+        let bits = self.budget.leeway().map(|leeway| 3 * bits_for(leeway));
+        self.leaks |= solve(self.budget, &mut equations, first_entry, bits)?;
         for (&state, Equation { terms, total }) in members.iter().zip(equations) {
             self.budget
                 .extend(&mut self.lease, cost([terms.len(), 100 + 8 * big::width(&total)]))?;
@@ -86,12 +89,14 @@ impl Graph<'_> {
     }
 }
 
-/// Leaves the equations from `first_wanted` on with only known columns, and those before it empty.
+/// Leaves the equations from `first_wanted` on with only known columns, and those before it empty. Totals
+/// that grow far past `bits` are rounded to that, and it tells whether any was.
 pub(super) fn solve(
     budget: &Budget,
     equations: &mut [Equation],
     first_wanted: usize,
-) -> Result<()> {
+    bits: Option<usize>,
+) -> Result<bool> {
     // For each unknown, the later equations that have it.
     let mut users = vec![BTreeSet::new(); equations.len()];
     for (at, equation) in equations.iter().enumerate() {
@@ -105,6 +110,8 @@ pub(super) fn solve(
         lease: Lease::default(),
         held: equations.iter().map(Equation::bytes).sum(),
         most: 0,
+        bits,
+        has_rounded: false,
     };
     for at in 0..equations.len() {
         let (own, later) = equations[at..].split_first_mut().expect("it is one of them");
@@ -130,14 +137,17 @@ pub(super) fn solve(
             room.substitute(budget, own, column, &later[column - at - 1])?;
         }
     }
-    Ok(())
+    Ok(room.has_rounded)
 }
 
-/// The memory of the equations, which is leased for the most that they have held.
+/// The memory of the equations, which is leased for the most that they have held, and how long their
+/// weights may be.
 struct Room {
     lease: Lease,
     held: u64,
     most: u64,
+    bits: Option<usize>,
+    has_rounded: bool,
 }
 
 impl Room {
@@ -150,6 +160,13 @@ impl Room {
     ) -> Result<()> {
         self.held = self.held.saturating_sub(into.bytes());
         into.substitute(budget, unknown, own)?;
+        match self.bits.filter(|&bits| self.has_rounded || into.total.bit_len() > 2 * bits) {
+            Some(bits) => {
+                into.round(bits);
+                self.has_rounded = true;
+            }
+            None => into.reduce(budget)?,
+        }
         self.held += into.bytes();
         budget.extend(&mut self.lease, self.held.saturating_sub(self.most))?;
         self.most = self.most.max(self.held);
@@ -192,8 +209,20 @@ impl Equation {
         self.terms.iter_mut().for_each(|(_, ways)| *ways *= &own.total);
         self.terms.extend(own.terms.iter().map(|(column, theirs)| (*column, theirs * &ways)));
         self.tidy();
+        Ok(())
+    }
 
-        // Without this the numbers would double in length with each unknown.
+    /// Rounds each term's share of the total down.
+    fn round(&mut self, bits: usize) {
+        let excess = self.total.bit_len().saturating_sub(bits);
+        if excess > 0 {
+            self.total = (&self.total >> excess) + 1_u8;
+            self.terms.iter_mut().for_each(|(_, ways)| *ways >>= excess);
+        }
+    }
+
+    /// Without this the numbers would double in length with each unknown.
+    fn reduce(&mut self, budget: &Budget) -> Result<()> {
         let mut common = self.total.clone();
         for (_, ways) in &self.terms {
             if common.is_one() {
@@ -201,7 +230,7 @@ impl Equation {
             }
             budget.spend(
                 big::gcd_cost(big::width(&common))
-                    + big::product_cost(ours + theirs, big::width(&common)),
+                    + big::product_cost(big::width(&self.total), big::width(&common)),
             )?;
             common = common.gcd(ways);
         }

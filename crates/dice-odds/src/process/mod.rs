@@ -24,11 +24,13 @@ use dice_core::{Error, ErrorKind, Number, Result, Value};
 
 use components::Components;
 pub(crate) use reach::Reach;
-pub(crate) use rounded::bits_for;
 
 use crate::algebra::{Collector, Odds, Tail};
-use crate::budget::{Budget, Lease, cost};
+use crate::budget::{Budget, Lease, TOO_MUCH, cost};
 use crate::weights::{Table, big, row};
+
+/// The work of about five milliseconds.
+const PATIENCE: u64 = 5_000_000;
 
 /// The states of a process, by number, and the chance of each step between them.
 pub(crate) struct Graph<'a> {
@@ -172,19 +174,24 @@ impl<'a> Graph<'a> {
         }
         self.remove_idle_steps();
         let unit = self.unit()?;
+        // If it may approximate, it tries the exact way only while that is quick.
+        let (budget, patience) =
+            (self.budget, if self.budget.leeway().is_some() { PATIENCE } else { TOO_MUCH });
         if !gains_in_a_loop {
-            self.eliminate_loops(&components)?;
-            let (arrivals, total) = self.flow_exactly(&components, ends.len(), unit)?;
-            return self.results(
-                arrivals,
-                ends,
-                unit,
-                total,
-                if self.leaks { Tail::Unknown } else { Tail::None },
-            );
+            budget.offering(|| true, self.eliminate_loops(&components))?;
+            let exact =
+                budget.attempt(patience, || self.flow_exactly(&components, ends.len(), unit));
+            if let Some((arrivals, total)) = budget.offering(|| true, exact)? {
+                let tail = if self.leaks { Tail::Unknown } else { Tail::None };
+                return self.results(arrivals, ends, unit, total, tail);
+            }
         }
         let (arrivals, total) = self.flow_rounded(&components, ends.len(), unit, leeway)?;
-        let tail = if self.leaks { Tail::Unknown } else { self.moments(&components, ends)?.into() };
+        let has_moments = gains_in_a_loop && !self.leaks;
+        let moments = has_moments
+            .then(|| budget.attempt(patience, || self.moments(&components, ends)))
+            .transpose();
+        let tail = budget.offering(|| true, moments)?.flatten().map_or(Tail::Unknown, Tail::from);
         self.results(arrivals, ends, unit, total, tail)
     }
 

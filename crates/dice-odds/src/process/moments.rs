@@ -143,7 +143,7 @@ impl Graph<'_> {
             )
         };
         let mut equations: Vec<_> = members.iter().zip(known).map(equation).collect();
-        eliminate::solve(self.budget, &mut equations, 0)?;
+        eliminate::solve(self.budget, &mut equations, 0, None)?;
         let signed = |(column, size): (usize, UBig)| {
             if column == members.len() { IBig::from(size) } else { -IBig::from(size) }
         };

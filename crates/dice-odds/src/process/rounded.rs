@@ -7,11 +7,9 @@ use dashu_int::UBig;
 use dice_core::{Number, Result};
 
 use super::{Arrivals, Components, Graph, Target};
+use crate::algebra::bits_for;
 use crate::budget::{Budget, Lease, cost, size};
 use crate::weights::{Table, big, by_width, row};
-
-/// How many more bits a weight has than the leeway needs, since each row loses up to one of its last.
-const SPARE_BITS: usize = 21;
 
 /// The weights of the gains from `low` up. It grows at either end as weight arrives.
 #[derive(Clone, Default)]
@@ -38,11 +36,6 @@ struct Turn {
     to: usize,
     gain: i64,
     step: usize,
-}
-
-/// The bits after the point that weights need if they may lose this much in all.
-pub(crate) fn bits_for(leeway: f64) -> usize {
-    (-leeway.max(f64::MIN_POSITIVE).log2()).ceil() as usize + SPARE_BITS
 }
 
 impl Graph<'_> {
@@ -129,7 +122,9 @@ impl Flow<'_> {
         let turns: Vec<Vec<_>> = members.iter().map(own).collect();
         let visits = match &turns[..] {
             [none] if none.is_empty() => {
-                vec![std::mem::take(&mut self.waiting[members[0] as usize]).rounded(width)]
+                let own = std::mem::take(&mut self.waiting[members[0] as usize]);
+                self.room.release(own.bytes());
+                vec![own.rounded(width)]
             }
             _ => by_width(
                 width,
@@ -223,7 +218,11 @@ impl Flow<'_> {
                 gained += 1;
             }
         }
-        members.iter().for_each(|&state| self.waiting[state as usize] = Strip::default());
+        for &state in members {
+            self.room.release(std::mem::take(&mut self.waiting[state as usize]).bytes());
+        }
+        // They are sent on at once.
+        self.room.release(visits.iter().map(Strip::bytes).sum());
         Ok(visits)
     }
 }
@@ -303,6 +302,10 @@ impl Strip {
                 upper.fill(0);
             })
             .is_some()
+    }
+
+    fn bytes(&self) -> u64 {
+        cost([self.words.len(), 8])
     }
 
     /// Without the rows of 0 at either end.

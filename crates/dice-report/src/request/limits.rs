@@ -22,8 +22,10 @@ pub struct Limits {
     pub memory: Option<u64>,
     /// The different results, or rolls in order, that a simulation keeps: 10,000,000.
     pub values: Option<u64>,
-    /// The chance that may stay unresolved when dice explode without end: 10⁻¹².
+    /// The chance that may stay unresolved, when dice explode without end or odds are approximated: 10⁻¹².
     pub tolerance: Option<f64>,
+    /// Whether long weights may be rounded down, and negligible tails dropped, within that tolerance.
+    pub approximate: bool,
 }
 
 impl Limits {
@@ -43,6 +45,7 @@ impl Limits {
             .with_work(self.work.unwrap_or(usual.work()))
             .with_memory(self.memory.unwrap_or(usual.memory()))
             .with_tolerance(self.tolerance.unwrap_or(usual.tolerance()))
+            .with_approximation(self.approximate)
     }
 
     pub(crate) fn of_values(&self) -> Option<usize> {

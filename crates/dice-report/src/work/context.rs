@@ -82,8 +82,16 @@ impl Context<'_> {
                 }
                 _ => return error,
             };
+            // The odds give a hint of their own only where approximating would help.
+            let offer = match error.hint() {
+                Some(_) => format!(
+                    "approximate them within exact bounds with `{}`, ",
+                    self.names.setting("limits.approximate")
+                ),
+                None => String::new(),
+            };
             error.with_hint(format!(
-                "raise the limit, as with `{}`, or estimate the odds with `{}`",
+                "{offer}raise the limit, as with `{}`, or estimate the odds with `{}`",
                 self.names.spell(Name::Limit(limit, Some(amount))),
                 self.names.spell(Name::Task("simulate")),
             ))

@@ -7,6 +7,10 @@ pub(super) trait Lane:
     Copy + Ord + From<bool> + Into<i64> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
 {
     const ZERO: Self;
+    const ONE: Self;
+    /// Where a trial has no member. It is below every number of a plan, as `TOP` is above them.
+    const GAP: Self;
+    const TOP: Self;
 
     /// A number that is known to fit.
     fn of(number: i64) -> Self;
@@ -20,6 +24,9 @@ macro_rules! lanes {
     ($($integer:ty),*) => {$(
         impl Lane for $integer {
             const ZERO: Self = 0;
+            const ONE: Self = 1;
+            const GAP: Self = Self::MIN;
+            const TOP: Self = Self::MAX;
 
             #[inline]
             fn of(number: i64) -> Self {

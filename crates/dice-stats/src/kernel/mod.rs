@@ -6,6 +6,7 @@
 //! A kernel cannot fail. `compile` declines any roll that might overflow or pass a limit, and any
 //! shape that it does not know, and those run on the roller, which defines their errors.
 
+mod coding;
 mod compile;
 mod faces;
 mod lane;
@@ -14,16 +15,18 @@ mod run;
 #[cfg(test)]
 mod tests;
 
-use dice_core::Limits;
 use dice_core::internals::program::Program;
+use dice_core::{Limits, Value};
 use rand_core::Rng;
 
+use coding::Coding;
 use plan::{Range, Total};
 pub(crate) use run::CHUNK;
 
 #[derive(Debug)]
 pub(crate) struct Kernel {
     total: Total,
+    coding: Coding,
     /// Holds the total.
     range: Range,
     /// Holds every number on the way to the total.
@@ -31,7 +34,7 @@ pub(crate) struct Kernel {
     dice: u64,
 }
 
-/// Takes a kernel's totals, in whichever width it rolled them.
+/// Takes the codes of a kernel's totals, in whichever width it rolled them.
 pub(crate) trait Sink {
     fn take<T: Copy + Into<i64>>(&mut self, totals: &[T]);
 }
@@ -41,7 +44,17 @@ impl Kernel {
         compile::kernel(program, limits)
     }
 
-    /// No total is outside these.
+    /// Whether each code is its own total.
+    pub(crate) fn is_whole(&self) -> bool {
+        matches!(self.coding, Coding::Whole)
+    }
+
+    /// The total that a code stands for.
+    pub(crate) fn value(&self, code: i64) -> Value {
+        self.coding.value(code)
+    }
+
+    /// No code is outside these.
     pub(crate) fn range(&self) -> (i64, i64) {
         (self.range.low, self.range.high)
     }

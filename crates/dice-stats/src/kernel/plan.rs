@@ -1,6 +1,7 @@
-//! What a kernel does: the part of an expression that has whole numbers and pools of fixed size.
+//! What a kernel does: a roll as operations on whole numbers. Any other value has a
+//! [number that stands for it](super::coding).
 
-use dice_core::internals::{Comparison, End, Interval};
+use dice_core::internals::{Choice, Comparison, End, Interval};
 
 use super::faces::Uniform;
 
@@ -14,20 +15,89 @@ pub(super) enum Total {
     Chain(Box<Total>, Vec<(Operator, Total)>),
     /// A condition and two branches. Both are rolled, since neither can fail.
     If(Box<[Total; 3]>),
-    /// A value, and a body in which it is the last local.
-    Let(Box<[Total; 2]>),
-    /// An index into the values of the enclosing `Let`s, outermost first.
+    /// Some members, and a body in which they are the last local. A total is one member.
+    Let(Box<(Pool, Total)>),
+    /// An index into the enclosing `Let`s, outermost first.
     Local(usize),
+    /// The entry of a table whose first is for this number.
+    Lookup(Box<Total>, i64, Vec<i64>),
+    /// The sum of some bit fields, given their lowest bits and a mask.
+    Fields(Box<Total>, Vec<u32>, i64),
+    Pattern(Pool, Pattern),
+    Wins(Box<[Pool; 2]>),
 }
 
-/// The same number of members in each trial.
+/// A column for each member. If a trial has fewer members than there are columns, it has gaps.
 #[derive(Clone, Debug)]
 pub(super) enum Pool {
     Dice(u64, Die),
+    /// A rolled number of dice.
+    Counted(Box<Total>, Die),
+    /// So many of the faces of a die, which has so many, none twice.
+    Dealt {
+        count: u64,
+        cards: u64,
+        values: Cards,
+    },
     Repeat(u64, Box<Total>),
     Joined(Vec<Pool>),
-    /// So many members from one end.
-    Kept(Box<Pool>, End, usize),
+    Let(Box<[Pool; 2]>),
+    Local(usize),
+    Changed(Box<Pool>, Change),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Cards {
+    From(i64),
+    Listed(Vec<i64>),
+}
+
+/// What a modifier does to the members that there are.
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    Rank {
+        choice: Choice,
+        end: End,
+        count: usize,
+        has_gaps: bool,
+    },
+    First(Choice, usize),
+    Filter(Choice, Check),
+    Clamp(End, i64),
+    /// The steps of the die, without its first roll.
+    Each(Die),
+    Explode {
+        die: Die,
+        test: Test,
+        limit: u64,
+        less: i64,
+    },
+    Cancel(Box<Pool>),
+}
+
+/// A test of any kind.
+#[derive(Clone, Debug)]
+pub(super) enum Check {
+    Fixed(Test),
+    Rolled(Comparison, Box<Total>),
+    OneOf(Vec<i64>),
+    /// Whether at least so many members show the value.
+    Matched(i64, bool),
+}
+
+/// A question that is answered from the members in order.
+#[derive(Clone, Debug)]
+pub(super) enum Pattern {
+    Matches,
+    Straight,
+    Distinct,
+    /// A digit for each member, highest first: 1 for the value `low`, and 0 for a gap.
+    Sorted {
+        low: i64,
+        base: i64,
+    },
+    /// What a set adds as it grows to each size.
+    Sets(Vec<i64>),
 }
 
 #[derive(Clone, Debug)]
@@ -102,6 +172,11 @@ impl Range {
         Self { low: number, high: number }
     }
 
+    /// How many numbers it holds.
+    pub(super) fn span(self) -> Option<i64> {
+        self.high.checked_sub(self.low)?.checked_add(1)
+    }
+
     pub(super) fn fits<T: TryFrom<i64>>(self) -> bool {
         T::try_from(self.low).is_ok() && T::try_from(self.high).is_ok()
     }
@@ -144,6 +219,7 @@ impl Operator {
 }
 
 impl Test {
+    pub(super) const ALWAYS: Self = Self { inside: false, ..Self::NEVER };
     pub(super) const NEVER: Self = Self { interval: Range { low: 1, high: 0 }, inside: true };
 
     pub(super) fn holds(self, number: i64) -> bool {
@@ -152,6 +228,9 @@ impl Test {
 }
 
 impl Score {
+    /// 1 for each member.
+    pub(super) const ALL: Self = Self::Count(Test::ALWAYS, None);
+
     /// Holds the score of any member in an interval.
     pub(super) fn bound(self, member: Range) -> Range {
         match self {

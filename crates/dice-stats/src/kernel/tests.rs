@@ -1,7 +1,7 @@
 //! Kernels against the exact odds, and against the roller.
 
 use dice_core::internals::resolve;
-use dice_core::{Die, Expr, Face, Limits, Roller, Value};
+use dice_core::{Die, Expr, Face, Limits, Roller};
 use dice_odds::Distribution;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -18,9 +18,9 @@ struct Cases {
     roller: Vec<String>,
 }
 
-impl Sink for Tally {
+impl Sink for Vec<i64> {
     fn take<T: Copy + Into<i64>>(&mut self, totals: &[T]) {
-        self.extend(totals.iter().map(|total| Value::from((*total).into())));
+        self.extend(totals.iter().map(|total| (*total).into()));
     }
 }
 
@@ -38,9 +38,11 @@ fn compile(text: &str) -> Option<Kernel> {
 }
 
 fn rolls(kernel: &Kernel, chunks: usize) -> Tally {
-    let (mut generator, mut tally) = (Pcg64Dxsm::seed_from_u64(1), Tally::new());
-    (0..chunks).for_each(|_| kernel.roll(&mut generator, CHUNK, &mut tally));
-    tally
+    let (mut generator, mut codes) = (Pcg64Dxsm::seed_from_u64(1), Vec::new());
+    (0..chunks).for_each(|_| kernel.roll(&mut generator, CHUNK, &mut codes));
+    let (low, high) = kernel.range();
+    assert!(codes.iter().all(|code| (low..=high).contains(code)));
+    codes.into_iter().map(|code| kernel.value(code)).collect()
 }
 
 /// The one test that every sampler here is put to.
@@ -105,14 +107,17 @@ fn pools() -> impl Strategy<Value = String> {
     let pick = |choices: &'static str| prop::sample::select(Vec::from_iter(choices.split(' ')));
     let die = pick("d2 d3 d6 d7 d10 dF d[1,1,4] d[-3..2] d:d66");
     let modifier = pick(
-        "x p x>=3 x.limit(2) ! !p !.limit(1) r r<3 rr rr=2..3 min2 max3 kh kl2 kh3 dl dh2 dl9 cs sa",
+        "x p x>=3 x.limit(2) ! !p !.limit(1) r r<3 rr rr=2..3 min2 max3 kh kl2 kh3 dl dh2 dl9 cs sa \
+         .keep.at_least(3) .drop.one_of(1,3) .keep.matched .drop.less_than(d3) .cancel(2d3) .keep_first(2) .reroll_lowest(1)",
     );
-    let dice = (0..6, die, prop::collection::vec(modifier, 0..3))
+    let dice = (0..6, die, prop::collection::vec(modifier.clone(), 0..3))
         .prop_map(|(count, die, modifiers)| format!("{count}{die}{}", modifiers.concat()));
     prop_oneof![
         4 => dice.clone(),
         1 => (dice.clone(), dice.clone()).prop_map(|(a, b)| format!("({a}+{b}-2)kh2")),
-        1 => dice.prop_map(|dice| format!("repeat(3, {dice})dl")),
+        1 => dice.clone().prop_map(|dice| format!("repeat(3, {dice})dl")),
+        1 => dice.prop_map(|dice| format!("(let q = {dice}; q.keep_lowest(1) + q.reroll(1))")),
+        1 => (pick("(d3-1)d4 (2d2)d3 2d:d4x 2d:d3p draw(3,d5) draw(2,d[1:2,4:3])"), modifier).prop_map(|(dice, own)| format!("{dice}{own}")),
     ]
 }
 
@@ -123,7 +128,25 @@ fn expressions() -> impl Strategy<Value = String> {
     };
     let number = prop::sample::select(&[0_i64, 1, 2, 3, 5, -4, 9000, 1 << 31, 1 << 61][..]);
     let number = number.prop_map(|number| number.to_string()).boxed();
-    let readings = &["A", "A", "count(A>=B)", "count(A<B)", "count(A=B)", "max(A)", "nth(A, 2)"];
+    let readings = &[
+        "A",
+        "A",
+        "count(A>=B)",
+        "count(A<B)",
+        "count(A=B)",
+        "max(A)",
+        "nth(A, 2)",
+        "min(A)",
+        "count(A)",
+        "count(A>=d4)",
+        "matches(A)",
+        "straight(A)",
+        "distinct(A)",
+        "sets(A)",
+        "sorted(A)",
+        "wins(A, 2d4!)",
+        "(let p = A; count(p>=2) - max(p))",
+    ];
     let forms = &[
         "(A)+(B)",
         "(A)-(B)",
@@ -137,6 +160,11 @@ fn expressions() -> impl Strategy<Value = String> {
         "(A) or not (B)",
         "if (A) then (B) else 1",
         "(let v = sum(A); v*v-(B))",
+        "tuple(A, B)",
+        "floor((A)*1.5)+exact((B)/4)",
+        "(A)**2",
+        r#"(case (A) when <3 then "low" when 3..4 then (B) when one_of(5, 7) then "odd" else 0.5)"#,
+        r#"(if (A) then "a" else (B))="a""#,
     ];
     let leaf = prop_oneof![3 => fill(readings, pools().boxed(), number.clone()), 1 => number];
     leaf.prop_recursive(2, 4, 2, move |inner| fill(forms, inner.clone(), inner))
@@ -166,7 +194,8 @@ proptest! {
             Limits::default().with_draws(least(Limits::with_draws)).with_steps(least(Limits::with_steps));
         let (low, high) = kernel.range();
         for total in Roller::seeded(1).with_limits(limits).totals(&expr, 100) {
-            prop_assert!((low..=high).contains(&total?.as_i64().unwrap()));
+            let total = total?;
+            prop_assert!(!kernel.is_whole() || (low..=high).contains(&total.as_i64().unwrap()));
         }
 
         let tally = rolls(&kernel, 4);

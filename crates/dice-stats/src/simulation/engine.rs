@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dice_core::internals::Subject;
 use dice_core::internals::program::Program;
-use dice_core::{Limits, Number, Result, Roller};
+use dice_core::{Limits, Number, Result, Roller, Value};
 use rand_pcg::Pcg64Dxsm;
 
 use super::CHUNK;
@@ -40,7 +40,23 @@ impl<'a> Engine<'a> {
         chunks.max(1) * CHUNK as u64
     }
 
-    /// Where whole results are expected to lie.
+    /// Whether every number stands for itself.
+    pub(super) fn has_whole_results(&self) -> bool {
+        match self {
+            Self::Kernel(kernel) => kernel.is_whole(),
+            Self::Roller(..) => true,
+        }
+    }
+
+    /// The result that a number stands for. The roller's whole results stand for themselves.
+    pub(super) fn value(&self, code: i64) -> Value {
+        match self {
+            Self::Kernel(kernel) => kernel.value(code),
+            Self::Roller(..) => code.into(),
+        }
+    }
+
+    /// Where those numbers are expected to lie.
     pub(super) fn likely_range(&self) -> (i64, i64) {
         const SPAN: i64 = 2048;
         let bounds = match self {

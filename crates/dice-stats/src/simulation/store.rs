@@ -39,6 +39,13 @@ pub(super) struct Store<'a> {
 }
 
 impl Counts {
+    /// The counts of some different whole numbers.
+    pub(super) fn of_numbers(counts: impl Iterator<Item = (i64, u64)>) -> Self {
+        let by_value: BTreeMap<_, _> =
+            counts.map(|(number, count)| (number.into(), count)).collect();
+        Self { size: by_value.len() as u64, by_value }
+    }
+
     pub(super) fn add(&mut self, value: Value, count: u64) {
         match self.by_value.entry(value) {
             Entry::Occupied(mut entry) => *entry.get_mut() += count,

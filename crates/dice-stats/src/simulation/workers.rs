@@ -89,8 +89,13 @@ impl Job<'_> {
 
     fn work(&self, threads: usize) -> Share {
         let Self { simulation, engine, .. } = self;
-        let mut counter =
-            Counter::new(engine.likely_range(), simulation.keeps_rolls, &self.store, threads);
+        let mut counter = Counter::new(
+            engine,
+            self.trials.end - self.trials.start,
+            simulation.keeps_rolls,
+            &self.store,
+            threads,
+        );
         let mut share = Share::default();
         while let Some(block) = self.claim() {
             let rolled =
@@ -102,9 +107,7 @@ impl Job<'_> {
                     share.failure = Some((block.start, error));
                 }
             }
-            share
-                .rolls
-                .extend(counter.rolls.as_mut().map(|rolls| (block.start, std::mem::take(rolls))));
+            share.rolls.extend(counter.take_rolls().map(|rolls| (block.start, rolls)));
         }
         if let Err(error) = counter.finish() {
             share.failure.get_or_insert((self.trials.end, error));

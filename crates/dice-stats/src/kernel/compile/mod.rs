@@ -2,15 +2,25 @@
 //!
 //! Every function gives `None` to decline.
 
+mod choice;
+mod coded;
 mod dice;
+mod modifier;
 mod pool;
+mod question;
+mod symbols;
 
-use dice_core::internals::program::{Bound, Control, Program, ValueId, ValueOp};
-use dice_core::internals::rules::{Arg, Comparison, Factor, Logic, Sign, Unary, cost};
-use dice_core::{Error, ErrorKind, Limits, Result, Value};
+use std::sync::Arc;
+
+use dice_core::internals::program::{Control, Program, ValueId, ValueOp};
+use dice_core::internals::rules::{self, Arg, Comparison, Factor, Logic, Sign, Unary, cost};
+use dice_core::{Error, ErrorKind, Limits, Number, Result, Text, Value};
 
 use super::Kernel;
+
 use super::plan::{Operator, Range, Score, Total};
+use choice::Local;
+use coded::Coded;
 
 /// Compiling and running a kernel both recurse, so larger programs are left to the roller.
 const MAX_DEPTH: u32 = 64;
@@ -18,13 +28,17 @@ const MAX_NODES: u32 = 4096;
 
 struct Compiler<'a> {
     program: &'a Program,
-    /// By slot: how many `let`s enclose a name's own, and the range of its value.
-    locals: Vec<(usize, Range)>,
+    /// By slot: how many `let`s enclose a name's own, and what is known of its value.
+    locals: Vec<Option<(usize, Local)>>,
     lets: usize,
     depth: u32,
     /// Holds every number that a lane may have to.
     extent: Range,
     nodes: u32,
+    /// The entries of all its tables.
+    entries: i64,
+    /// The names of the symbols on any of the dice, once some are met.
+    symbols: Option<Arc<[Text]>>,
     /// How many times a trial evaluates the present node, which `repeat` multiplies.
     times: u64,
     /// The dice that a trial starts with.
@@ -40,7 +54,9 @@ type Bounded = (Total, Range);
 pub(super) fn kernel(program: &Program, limits: &Limits) -> Option<Kernel> {
     let mut compiler = Compiler {
         program,
-        locals: vec![(0, Range::ZERO); program.slots()],
+        locals: vec![None; program.slots()],
+        entries: 0,
+        symbols: None,
         lets: 0,
         depth: 0,
         extent: Range::TRUTH,
@@ -50,97 +66,153 @@ pub(super) fn kernel(program: &Program, limits: &Limits) -> Option<Kernel> {
         draws_left: limits.draws(),
         steps_left: limits.steps(),
     };
-    let (total, range) = compiler.total(program.root())?;
-    Some(Kernel { total, range, extent: compiler.extent, dice: compiler.dice })
+    let Coded { total, range, coding } = compiler.value(program.root())?;
+    // The ends of a lane stand for gaps.
+    let Range { low, high } = compiler.extent;
+    let extent = Range { low: low.checked_sub(1)?, high: high.checked_add(1)? };
+    Some(Kernel { total, coding, range, extent, dice: compiler.dice })
 }
 
 impl Compiler<'_> {
-    fn total(&mut self, id: ValueId) -> Option<Bounded> {
-        let (total, range) = self.node(|compiler| compiler.operation(&compiler.program[id]))?;
-        Some((total, self.hold(range)))
+    fn value(&mut self, id: ValueId) -> Option<Coded> {
+        let value = self.node(|compiler| compiler.operation(&compiler.program[id]))?;
+        self.hold(value.range);
+        // The roller charges for the size of a text each time that it adds, compares or copies it.
+        if !value.is_whole() {
+            self.steps(value.coding.bulk().checked_mul(4)?)?;
+        }
+        Some(value)
     }
 
-    fn operation(&mut self, op: &ValueOp) -> Option<Bounded> {
+    /// A value that is always a whole number.
+    fn total(&mut self, id: ValueId) -> Option<Bounded> {
+        self.value(id).filter(Coded::is_whole).map(|value| (value.total, value.range))
+    }
+
+    fn operation(&mut self, op: &ValueOp) -> Option<Coded> {
         match *op {
-            ValueOp::Constant(_) | ValueOp::Variable(_) => {
-                let whole = op.constant()?.as_i64()?;
-                Some((Total::Constant(whole), Range::only(whole)))
-            }
+            ValueOp::Constant(_) | ValueOp::Variable(_) => Some(Coded::constant(op.constant()?)),
             ValueOp::Label(inner, _) | ValueOp::Control(Control::Inlined { body: inner, .. }) => {
-                self.total(inner)
+                self.value(inner)
             }
-            ValueOp::Total(pool) => self.sum(pool, Score::Value),
+            ValueOp::Local(slot) => match self.locals[slot.index()].clone()? {
+                (index, Local::Value(range, coding)) => {
+                    Some(Coded { total: Total::Local(index), range, coding })
+                }
+                (_, Local::Pool(_)) => None,
+            },
+            ValueOp::Total(pool) if self.has_other_faces(pool) => self.other_dice(pool),
+            ValueOp::Total(pool) => self.sum(pool, Score::Value).map(Coded::from),
             ValueOp::Ask { pool, ref question } => self.ask(pool, question),
+            ValueOp::Wins(ours, theirs) => self.wins(ours, theirs).map(Coded::from),
             ValueOp::Sum(ref terms) => {
-                let operator =
-                    |sign| if sign == Sign::Plus { Operator::Plus } else { Operator::Minus };
-                self.chain(terms.iter().map(|&(sign, term)| Some((operator(sign), term))))
+                self.chain(terms.iter().copied(), |compiler, sum, sign, term| {
+                    let operator =
+                        if sign == Sign::Plus { Operator::Plus } else { Operator::Minus };
+                    if sign == Sign::Plus && sum.has_symbols() && term.has_symbols() {
+                        return compiler.add_symbols(sum, term);
+                    }
+                    compiler.combine(sum, Some(operator), term, |a, b| sign.apply_to_values(a, b))
+                })
             }
             ValueOp::Product(ref factors) => {
-                self.chain(factors.iter().map(|&(by, factor)| Some((operator_of(by)?, factor))))
+                self.chain(factors.iter().copied(), |compiler, product, by, factor| {
+                    compiler.combine(
+                        product,
+                        operator_of(by),
+                        factor,
+                        on_numbers(|a, b| by.apply(a, b)),
+                    )
+                })
             }
-            ValueOp::Extreme(end, ref totals) => self.fold(Operator::Pick(end), totals),
-            ValueOp::Compare(how, left, right) => self.fold(Operator::Compare(how), &[left, right]),
-            ValueOp::Logic(Logic::And, ref operands) => self.fold(Operator::And, operands),
-            ValueOp::Logic(Logic::Or, ref operands) => self.fold(Operator::Or, operands),
+            ValueOp::Extreme(end, ref all) => {
+                self.chain(all.iter().map(|&own| ((), own)), |compiler, best, (), next| {
+                    compiler.combine(
+                        best,
+                        Some(Operator::Pick(end)),
+                        next,
+                        on_numbers(|a, b| Ok(end.pick(a, b))),
+                    )
+                })
+            }
+            ValueOp::Compare(how, left, right) => {
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                self.compare(left, how, right)
+            }
+            ValueOp::Logic(logic, ref operands) => {
+                let operator = if logic == Logic::And { Operator::And } else { Operator::Or };
+                let start = Coded::constant((logic == Logic::And).into());
+                let all = operands.iter().try_fold((start.total, start.range), |all, &next| {
+                    let next = self.total(next)?;
+                    self.join(all, operator, next)
+                });
+                all.map(Coded::from)
+            }
             ValueOp::Unary(unary, operand) => {
                 let operator = match unary {
                     Unary::Negate => Operator::Minus,
                     Unary::Abs => Operator::Distance,
                     Unary::Not => Operator::Compare(Comparison::Equal),
                 };
-                let operand = self.total(operand)?;
-                self.join((Total::Constant(0), Range::ZERO), operator, operand)
+                let operand = self.value(operand)?;
+                self.combine(
+                    Coded::constant(0.into()),
+                    Some(operator),
+                    operand,
+                    on_numbers(|_, own| unary.apply(own)),
+                )
             }
-            ValueOp::Control(Control::If { condition, then, otherwise }) => {
-                let (condition, _) = self.total(condition)?;
-                let (then, otherwise) = (self.total(then)?, self.total(otherwise)?);
-                Some((
-                    Total::If(Box::new([condition, then.0, otherwise.0])),
-                    then.1.hull(otherwise.1),
-                ))
+            ValueOp::Power(base, exponent) => {
+                let (base, exponent) = (self.value(base)?, self.value(exponent)?);
+                self.combine(base, None, exponent, on_numbers(rules::power))
             }
-            ValueOp::Control(Control::Let { slot, value: Bound::Total(value), body }) => {
-                let (value, range) = self.total(value)?;
-                self.locals[slot.index()] = (self.lets, range);
-                self.lets += 1;
-                let (body, range) = self.total(body)?;
-                self.lets -= 1;
-                Some((Total::Let(Box::new([value, body])), range))
+            ValueOp::Round { mode, value, ref places } => {
+                let (value, places) = (self.value(value)?, self.arg(places)?);
+                if value.is_whole() && places.is_whole() && places.range == Range::ZERO {
+                    return Some(value);
+                }
+                self.combine(
+                    value,
+                    None,
+                    places,
+                    on_numbers(|value, places| rules::round(mode, value, places)),
+                )
             }
-            ValueOp::Local(slot) => {
-                let (index, range) = self.locals[slot.index()];
-                Some((Total::Local(index), range))
+            ValueOp::Tuple(ref parts) => {
+                let parts = parts.iter().map(|&part| self.value(part)).collect::<Option<_>>()?;
+                self.tuple(parts)
             }
-            ValueOp::Wins(..)
-            | ValueOp::Power(..)
-            | ValueOp::Round { .. }
-            | ValueOp::Fold { .. }
-            | ValueOp::Control(
-                Control::Let { .. }
-                | Control::Unpack { .. }
-                | Control::Case { .. }
-                | Control::Call { .. },
-            )
-            | ValueOp::Tuple(_)
-            | ValueOp::Symbols { .. } => None,
+            ValueOp::Symbols { of, ref names } => self.count_symbols(of, names),
+            ValueOp::Control(ref control) => self.control(control),
+            ValueOp::Fold { .. } => None,
         }
     }
 
-    fn fold(&mut self, by: Operator, operands: &[ValueId]) -> Option<Bounded> {
-        self.chain(operands.iter().map(|&operand| Some((by, operand))))
+    fn arg(&mut self, arg: &Arg<ValueId>) -> Option<Coded> {
+        match *arg {
+            Arg::Written(number) => {
+                Some(Coded::constant(number.into())).inspect(|own| _ = self.hold(own.range))
+            }
+            Arg::Computed(id) => self.value(id),
+        }
     }
 
     /// The first operand's operator is not applied.
-    fn chain(
+    fn chain<T>(
         &mut self,
-        mut links: impl Iterator<Item = Option<(Operator, ValueId)>>,
-    ) -> Option<Bounded> {
-        let first = self.total(links.next()??.1)?;
-        links.try_fold(first, |left, link| {
-            let (operator, operand) = link?;
-            let right = self.total(operand)?;
-            self.join(left, operator, right)
+        mut links: impl Iterator<Item = (T, ValueId)>,
+        apply: impl Fn(&mut Self, Coded, T, Coded) -> Option<Coded>,
+    ) -> Option<Coded> {
+        let first = self.value(links.next()?.1)?;
+        links.try_fold(first, |left, (operator, operand)| {
+            let right = self.value(operand)?;
+            apply(self, left, operator, right)
+        })
+    }
+
+    fn compare(&mut self, left: Coded, how: Comparison, right: Coded) -> Option<Coded> {
+        self.combine(left, Some(Operator::Compare(how)), right, |a, b| {
+            how.of_values(a, b).map(Value::from)
         })
     }
 
@@ -172,12 +244,20 @@ impl Compiler<'_> {
 
     /// Charges for one more node, and compiles it.
     fn node<T>(&mut self, compile: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        (self.nodes, self.depth) = (self.nodes + 1, self.depth + 1);
-        self.steps(cost::MOST_FOR_A_NODE)
-            .filter(|()| self.nodes <= MAX_NODES && self.depth <= MAX_DEPTH)?;
-        let compiled = compile(self);
-        self.depth -= 1;
+        let outer = (self.depth, self.lets, self.times);
+        self.nodes += 1;
+        let is_allowed = self.nodes <= MAX_NODES
+            && self.deepen(1).and(self.steps(cost::MOST_FOR_A_NODE)).is_some();
+        let compiled = if is_allowed { compile(self) } else { None };
+        // Whoever asked may try another way, if this one has declined halfway.
+        (self.depth, self.lets, self.times) = outer;
         compiled
+    }
+
+    fn deepen(&mut self, levels: usize) -> Option<()> {
+        self.depth =
+            self.depth.checked_add(levels.try_into().ok()?).filter(|&depth| depth <= MAX_DEPTH)?;
+        Some(())
     }
 
     fn steps(&mut self, steps: u64) -> Option<()> {
@@ -189,6 +269,12 @@ impl Compiler<'_> {
         self.draws_left = self.draws_left.checked_sub(draws.checked_mul(self.times)?)?;
         Some(())
     }
+}
+
+fn on_numbers(
+    rule: impl Fn(Number, Number) -> Result<Number>,
+) -> impl Fn(&Value, &Value) -> Result<Value> {
+    move |a, b| rule(a.try_into()?, b.try_into()?).map(Value::from)
 }
 
 fn operator_of(factor: Factor) -> Option<Operator> {
