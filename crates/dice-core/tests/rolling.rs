@@ -49,13 +49,15 @@ fn the_short_cut_keeps_what_the_evaluator_keeps() -> Result<()> {
     let ranks = [Expr::keep_highest, Expr::keep_lowest, Expr::drop_highest, Expr::drop_lowest];
     for (count, chosen) in (2..=34).flat_map(|count| (1..count).map(move |chosen| (count, chosen)))
     {
-        for rank in ranks {
-            let plain = Expr::from(3) - rank(dice(count, 300), chosen)?.label("a");
-            let sorted = Expr::from(3) - rank(dice(count, 300), chosen)?.sort_ascending()?;
+        // The faces of a d300 do not fit a byte.
+        for (rank, sides) in ranks.into_iter().flat_map(|rank| [(rank, 254), (rank, 300)]) {
+            let (pool, first) = (rank(dice(count, sides), chosen)?, Expr::from(3) + dice(9, 4));
+            let plain = first.clone() - pool.clone().label("a") + dice(2, 6);
+            let sorted = first - pool.sort_ascending()? + dice(2, 6);
             assert_eq!(Roller::seeded(7).total(&plain)?, Roller::seeded(7).total(&sorted)?);
             // Three faces make many ties.
             let read = |roll: &Expr| -> Result<Vec<_>> {
-                let trace = Roller::scripted((0..34).map(|at| at * 7 % 11 % 3 + 1)).roll(roll)?;
+                let trace = Roller::scripted((0..45).map(|at| at * 7 % 11 % 3 + 1)).roll(roll)?;
                 Ok(trace
                     .dice()
                     .map(|die| (die.draws(), die.value().clone(), die.is_kept()))

@@ -49,7 +49,7 @@ impl Case {
         ensure!(self.points.len() + self.near.len() > 0, "nothing is known of it");
         let outcome = |value: &str| {
             odds.outcomes()
-                .find(|own| own.value().to_string() == value)
+                .find(|own| own.value().to_string() == value.replace('[', "(").replace(']', ")"))
                 .with_context(|| format!("{value} is missing"))
         };
         for (value, chance) in &self.points {

@@ -16,8 +16,11 @@ pub(super) fn first_answers<T: Send>(
     job: &(impl Fn(usize, &Options) -> Result<T, Error> + Sync),
 ) -> Result<Vec<T>, Error> {
     let threads = if jobs < 2 { 1 } else { rayon::current_num_threads().min(jobs) };
+    if threads < 2 {
+        return Ok(Vec::new());
+    }
     let (so_far, next, has_stopped) =
-        (options.branch(1), AtomicUsize::new(0), AtomicBool::new(threads < 2));
+        (options.branch(1), AtomicUsize::new(0), AtomicBool::new(false));
     // Jobs are claimed in order, so all before one that has been begun are finished.
     let claim =
         || (!has_stopped.load(Relaxed)).then(|| next.fetch_add(1, Relaxed)).filter(|&at| at < jobs);

@@ -160,3 +160,29 @@ fn values_come_from_numbers_ranges_and_lists() {
     assert!(lists.iter().all(|list| *list == Numbers::from([1, 2])));
     assert_eq!(fractions(sweep("{n}d6").with_variable("n", 3)), "Roll,Mean\n{n}d6,21/2\n");
 }
+
+#[test]
+#[cfg(feature = "rayon")]
+fn a_table_and_its_refusal_are_the_same_on_any_number_of_threads() {
+    let on = |threads, sweep: &Sweep| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| sweep.table())
+    };
+    let options = dice_odds::Options::default();
+    let large = sweep("({n}+2)d10kh3 + {n}d20").with_variable("n", 1..=60);
+    let outcomes = [
+        (large.clone(), None),
+        (large.clone().with_options(options.clone().with_work(600_000)), Some(ErrorKind::Limit)),
+        // A cell fits this, and does not fit a quarter of it.
+        (large.with_options(options.with_memory(200_000)), None),
+        (sweep("d6/(({n}-20)*({n}-21))").with_variable("n", 1..=60), Some(ErrorKind::Arithmetic)),
+    ];
+    for (sweep, kind) in outcomes {
+        let alone = on(1, &sweep);
+        assert_eq!(alone.as_ref().err().map(dice_core::Error::kind), kind);
+        (0..10).for_each(|_| assert_eq!(on(4, &sweep), alone));
+    }
+}

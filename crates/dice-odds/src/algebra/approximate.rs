@@ -9,7 +9,7 @@ use dashu_int::ops::BitTest;
 use dice_core::Result;
 use dice_core::internals::rules::Amount;
 
-use super::{Mixer, Odds, Tail, Values};
+use super::{Mixer, Moments, Odds, Tail, Values};
 use crate::budget::{Budget, cost};
 use crate::weights::{Table, big, row};
 
@@ -19,6 +19,8 @@ const USUAL_BITS: usize = 95;
 const SPARE_BITS: usize = 21;
 /// Weights up to this long are as quickly found exactly.
 pub(crate) const LONG_BITS: usize = 512;
+/// The work, about five milliseconds, that is worth spending to keep something exact.
+pub(crate) const PATIENCE: u64 = 5_000_000;
 /// The share of the leeway that one step of a roll may lose.
 const SHARE: f64 = 1.0 / 32.0;
 /// A sum of many values lies within so many standard deviations of its mean, but for 10⁻¹⁵.
@@ -57,16 +59,22 @@ impl Odds {
     }
 
     /// Rounded and without its tails, if the options allow that and its weights are long. It keeps its
-    /// exact moments.
+    /// exact moments, if those are quickly found.
     #[inline]
     pub fn approximated(self, budget: &Budget) -> Result<Self> {
         match budget.leeway() {
             Some(leeway) if self.total.bit_len() > 2 * precision(leeway * SHARE) => {
-                let tail = self.moments(budget)?.map_or(Tail::Unknown, Tail::from);
+                let tail = self.quick_moments(budget)?.map_or(Tail::Unknown, Tail::from);
                 Ok(self.shortened(budget, leeway * SHARE)?.with_tail(tail))
             }
             _ => Ok(self),
         }
+    }
+
+    /// Those of `1000000d6kh1` would take seconds to put in lowest terms.
+    pub(super) fn quick_moments(&self, budget: &Budget) -> Result<Option<Moments>> {
+        let patience = PATIENCE + cost([self.len(), self.table.width() + 4, 4]);
+        Ok(budget.attempt(patience, || self.moments(budget))?.flatten())
     }
 
     /// Whether approximating would shorten its weights by much.

@@ -15,7 +15,7 @@ use dashu_int::UBig;
 use dice_core::internals::{Unary, bulk};
 use dice_core::{Number, Result, Value};
 
-pub(crate) use approximate::{LONG_BITS, bits_for};
+pub(crate) use approximate::{LONG_BITS, PATIENCE, bits_for};
 pub(crate) use collect::{Collector, lookup_cost};
 pub(crate) use mix::Mixer;
 pub(crate) use moments::{Moments, Tail};

@@ -86,8 +86,9 @@ impl Odds {
         };
         // The tails that are dropped may hold an overflow.
         self.whole_ends().map(|ends| multiple_span(count, ends)).transpose()?;
-        let moments =
-            self.moments(budget)?.map(|one| one.summed(&Moments::new(count.into(), RBig::ZERO)));
+        let moments = self
+            .quick_moments(budget)?
+            .map(|one| one.summed(&Moments::new(count.into(), RBig::ZERO)));
         Ok(self
             .approximate_power(budget, count, leeway)?
             .with_tail(moments.map_or(Tail::Unknown, Tail::from)))
@@ -145,8 +146,8 @@ impl Odds {
             return budget.offering(is_worth_it, self.exact_mixture(budget, counts));
         };
         let moments = self
-            .moments(budget)?
-            .zip(counts.moments(budget)?)
+            .quick_moments(budget)?
+            .zip(counts.quick_moments(budget)?)
             .map(|(one, count)| one.summed(&count));
         Ok(self
             .approximate_mixture(budget, counts, leeway)?

@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | no loop has a gain | each loop is [eliminated](eliminate), and the weight flows [forward](exact) once |
 //! | some loop has | there is no end of results. They are [listed](rounded) until little is left, and their [moments] are exact |
+//! | the weights grow long, and may be approximated | they are rounded too |
 //! | there is no end of states | those that are hardly ever [reached](reach) are cut off first |
 
 mod components;
@@ -25,12 +26,9 @@ use dice_core::{Error, ErrorKind, Number, Result, Value};
 use components::Components;
 pub(crate) use reach::Reach;
 
-use crate::algebra::{Collector, Odds, Tail};
+use crate::algebra::{Collector, Odds, PATIENCE, Tail};
 use crate::budget::{Budget, Lease, TOO_MUCH, cost};
 use crate::weights::{Table, big, row};
-
-/// The work of about five milliseconds.
-const PATIENCE: u64 = 5_000_000;
 
 /// The states of a process, by number, and the chance of each step between them.
 pub(crate) struct Graph<'a> {

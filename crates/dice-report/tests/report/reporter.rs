@@ -58,8 +58,8 @@ fn long_work_is_cancelled_in_the_middle() {
     let reporter = cancelling(|progress| progress.done() > 1000 && !progress.is_last());
     for request in [
         ask("roll", json!({"seed": 1, "times": u64::MAX}), &["d6"]),
-        ask("odds", json!({}), &["matches(60d30)"]),
-        ask("table", json!({}), &["matches(60d30)"]),
+        ask("odds", json!({}), &["matches(60d30dl)"]),
+        ask("table", json!({}), &["matches(60d30dl)"]),
     ] {
         assert_eq!(reporter.run(&request).unwrap_err().kind(), Some(ErrorKind::Cancelled));
     }

@@ -18,14 +18,14 @@ const DICE_IN_A_BLOCK: u64 = 1 << 19;
 const PAUSE: u64 = 64;
 
 pub(super) enum Engine<'a> {
-    Kernel(Kernel),
+    Kernel(Box<Kernel>),
     Roller(&'a Subject<'a>, Limits),
 }
 
 impl<'a> Engine<'a> {
     pub(super) fn new(subject: &'a Subject<'a>, program: &Program, limits: Limits) -> Self {
         let kernel = match subject {
-            Subject::Expr(_) => Kernel::compile(program, &limits),
+            Subject::Expr(_) => Kernel::compile(program, &limits).map(Box::new),
             Subject::Combined(_) => None,
         };
         kernel.map_or(Self::Roller(subject, limits), Self::Kernel)

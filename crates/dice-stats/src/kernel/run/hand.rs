@@ -2,7 +2,7 @@
 
 use rand_core::Rng;
 
-use super::columns::{holds, net};
+use super::columns::{holds, net, zip};
 use super::{CHUNK, Column};
 use crate::kernel::faces::Faces;
 use crate::kernel::lane::Lane;
@@ -40,6 +40,17 @@ impl<'a, L: Lane, R: Rng> Hand<'a, L, R> {
                 Step::Clamp(end, bound) => {
                     let bound = L::of(bound);
                     column.iter_mut().for_each(|lane| *lane = end.opposite().pick(*lane, bound));
+                }
+                // A second die for every trial is quicker than finding those that need one.
+                Step::Reroll { test, limit: 1 } => {
+                    self.fresh.resize(column.len(), L::ZERO);
+                    draw(self.die, &mut self.faces, self.generator, &mut self.fresh);
+                    let holds = holds(test);
+                    zip(
+                        column,
+                        &self.fresh,
+                        |shown, fresh| if holds(shown) { fresh } else { shown },
+                    );
                 }
                 Step::Reroll { test, limit } => {
                     self.find(column, test);
@@ -130,8 +141,9 @@ impl<'a, L: Lane, R: Rng> Hand<'a, L, R> {
 }
 
 fn draw<L: Lane>(die: &Die, faces: &mut Faces, generator: &mut impl Rng, lanes: &mut [L]) {
-    match &die.listed {
-        None => faces.roll(generator, lanes, |_, face| face),
-        Some(values) => faces.roll(generator, lanes, |_, at: L| L::of(values[at.into() as usize])),
+    faces.roll(generator, lanes, |_, face| face);
+    // Looking up is a loop of its own, since the one above can be vectorised.
+    if let Some(values) = &die.listed {
+        lanes.iter_mut().for_each(|at| *at = L::of(values[(*at).into() as usize]));
     }
 }
