@@ -172,15 +172,37 @@ fn closed_forms_agree_with_listing_every_hand() {
             let left = format!("{count}{die}.cancel({rival})");
             [format!("count({left}>=2)"), left]
         });
-        for text in patterns.into_iter().chain(cancelled) {
-            let expr = dice_notation::parse(&text).unwrap();
-            let [fast, slow] = [true, false].map(|shortcuts| {
-                let odds = Options::default().with_shortcuts(shortcuts).odds(&expr).unwrap();
-                Vec::from_iter(odds.outcomes().map(|own| (own.value(), own.fraction())))
-            });
-            assert_eq!(fast, slow, "{text}");
-        }
+        patterns.into_iter().chain(cancelled).for_each(|text| check_against_listing(&text));
     }
+}
+
+#[test]
+fn names_that_are_moved_or_rolled_ahead_keep_their_odds() {
+    for text in [
+        "let p=3d4; wins(p, repeat(2, max(p+d4)))",
+        "let p=3d4; sum(repeat(2, let t=d4; count(p>=t)*t))",
+        "let p=4d4; max(p) + (let t=d4; count(p>=t)*t - count(p<t))",
+        "let p=4d4; let m=max(p); let q=(count(p=m))d4; wins(q, p) + m",
+        "let p=4d4; count(p.keep.at_least(nth(p, 2)) = count(p>=min(p)+1))",
+        "let a=9d4; let z=8d4; if count(a=4)>count(z=4) then count(a=1) else count(a=3)*count(z=2)//3 + max(count(a=2), count(z=1))",
+        "let p=7d3; let q=3d3; count((p.reroll(1)+q)>=2) - 2*count(p=1) + sum(q)",
+        "let a=d6; let b=d6; let c=d6; let s=a-b; if c>3 then s*s else max(a, c)-b",
+        "let a=d4; let b=(a)d2; let c=d4; a>1 and c>1 and b-a>0 and c<4",
+        "let (x, y)=tuple(d4, d4); let a=d4+x; let b=d4; a*y - b - a + b*x",
+        "def f(n) = if n<=0 then 0 else let a=d3; let b=d3; a + f(n-max(a, b)) - b; f(6)",
+        "wins(2d3!kh2, 2d3)",
+        "(3d8+2d6+2d4)kh3",
+        "6d6kh4r1r2",
+    ] {
+        check_against_listing(text);
+    }
+}
+
+fn check_against_listing(text: &str) {
+    let expr = dice_notation::parse(text).unwrap();
+    let [fast, slow] =
+        [true, false].map(|own| Options::default().with_shortcuts(own).odds(&expr).unwrap());
+    assert!(fast.unresolved().is_zero() && !differ(&fast, &slow), "{text}");
 }
 
 fn check_all(total: u64, generate: fn(&mut Generator, u32) -> Expr) {

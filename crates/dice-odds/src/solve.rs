@@ -84,9 +84,10 @@ impl Options {
             return Err(Error::new(ErrorKind::Invalid, message));
         }
         let program = resolve(subject.expr())?;
-        let may_narrow = self.shortcuts && matches!(subject, Subject::Expr(_));
-        let narrowed = may_narrow.then(|| program.narrowed()).flatten();
-        let program = narrowed.as_ref().unwrap_or(program);
+        let may_narrow =
+            program.slots() > 0 && self.shortcuts && matches!(subject, Subject::Expr(_));
+        let narrowed = if may_narrow { program.narrowed().map(Box::new) } else { None };
+        let program = narrowed.as_deref().unwrap_or(program);
         // A table binds and resolves its roll again for each cell, however easy the odds are.
         let ceilings = budget
             .spend(cost([program.ids().len(), WORK_PER_NODE]))

@@ -237,8 +237,9 @@ impl Odds {
         let work_per_row = cost([table.width() + 3, terms.len() + 3]);
         budget.afford(work_per_row.saturating_mul(len as u64))?;
         table.set(0, &big::power(budget, &lowest_ways.into(), count)?);
-        // The words that each row fills. Those of the rarest sums are few.
-        let mut filled = Vec::with_capacity(if table.width() > 4 { len } else { 0 });
+        // The rarest sums fill few words, which is worth noting if each row is read many times.
+        let trims = table.width() > 4 && terms.len() > 4;
+        let mut filled = Vec::with_capacity(if trims { len } else { 0 });
         by_width(
             table.width(),
             #[inline(always)]
@@ -247,13 +248,13 @@ impl Odds {
                     budget.spend(work_per_row)?;
                     let (done, rest) = table.words_mut().split_at_mut(k * width);
                     let next = &mut rest[..width];
-                    if width > 4 {
+                    if width > 4 && trims {
                         filled.push(row::trimmed(&done[(k - 1) * width..]).len());
                     }
                     for term in terms.iter().take_while(|term| term.back <= k) {
                         let at = k - term.back;
-                        let earlier =
-                            &done[at * width..][..if width > 4 { filled[at] } else { width }];
+                        let earlier = &done[at * width..]
+                            [..if width > 4 && trims { filled[at] } else { width }];
                         let factor = term.start - k as i128 * term.slope;
                         let size = factor.unsigned_abs();
                         match (factor > 0, [size as u64, (size >> 64) as u64]) {

@@ -5,7 +5,7 @@ use dice_core::{Number, Result, Value};
 
 use super::{Moments, Odds, span};
 use crate::budget::{Budget, cost};
-use crate::weights::{Table, big, by_width, row};
+use crate::weights::{Table, big, row};
 
 impl Odds {
     /// The odds of this value times the other, or divided by it in one of the ways of [`Factor`].
@@ -53,42 +53,32 @@ impl Odds {
         budget.afford(work_per_value.saturating_mul(self.len() as u64))?;
         let mut table = Table::zeros(budget, len, big::width(&total))?;
         let whole = |value: Value| value.as_i64().unwrap_or_default();
-        // An entry of `theirs` is an 8-byte number and a 16-byte slice.
-        let _room = budget.lease(cost([other.len(), 24]))?;
-        let theirs: Vec<_> =
-            other.present().map(|at| (whole(other.value(at)), other.table.row(at))).collect();
-        let are_short = self.table.width() == 1 && other.table.width() == 1;
+        // An entry of `theirs` is an 8-byte number and a 16-byte slice, and one of `short` is two numbers.
+        let _room = budget.lease(cost([other.len(), 40]))?;
+        let theirs: Vec<_> = other.entries().map(|(value, ways)| (whole(value), ways)).collect();
+        let short: Option<Vec<_>> = theirs
+            .iter()
+            .map(|&(factor, times)| (times.len() == 1).then(|| (factor, times[0])))
+            .collect();
         for (value, ways) in self.entries() {
             budget.spend(work_per_value)?;
-            let value = whole(value);
-            by_width(
-                table.width(),
-                #[inline(always)]
-                |width| {
-                    let words = table.words_mut();
-                    let start = |factor: i64| (value * factor - low) as usize * width;
-                    if are_short {
-                        // The same sum, but with the lengths known, so that no inner loop is left.
-                        let (ways, theirs) =
-                            (ways[0], theirs.iter().map(|&(factor, times)| (factor, times[0])));
-                        theirs.for_each(|(factor, times)| {
-                            row::add_multiple(
-                                &mut words[start(factor)..][..width],
-                                &[ways, 0],
-                                times,
-                            )
-                        });
-                    } else {
-                        theirs.iter().for_each(|&(factor, times)| {
-                            row::add_product(
-                                &mut words[start(factor)..][..width],
-                                ways,
-                                row::trimmed(times),
-                            )
-                        });
-                    }
-                },
-            );
+            let (value, width) = (whole(value), table.width());
+            let (place, words) = (|factor: i64| (value * factor - low) as usize, table.words_mut());
+            // The first two are the same sum, but with the lengths known, so that no inner loop is left.
+            match (width, ways, &short) {
+                (1, &[ways], Some(short)) => {
+                    short.iter().for_each(|&(factor, times)| words[place(factor)] += ways * times)
+                }
+                (2, &[ways], Some(short)) => {
+                    let rows = words.as_chunks_mut().0;
+                    short.iter().for_each(|&(factor, times)| {
+                        row::add_to_pair(&mut rows[place(factor)], ways, times)
+                    });
+                }
+                _ => theirs.iter().for_each(|&(factor, times)| {
+                    row::add_product(&mut words[place(factor) * width..][..width], ways, times)
+                }),
+            }
         }
         Ok(Some(Self::run(low, table, total)))
     }

@@ -198,6 +198,9 @@ impl<'a> Planner<'a> {
         if self.depth >= DEEP && !self.calls.is_running() {
             return self.deep_node(id);
         }
+        if self.budget.leeway().is_none() {
+            return self.deeper(|planner| planner.by_kind(id));
+        }
         self.deeper(|planner| planner.by_kind(id))?.approximated(self.budget)
     }
 

@@ -242,11 +242,28 @@ impl<'a> Planner<'a> {
     /// in `craps + games(n-1)`, that of another is only something to add.
     fn leading_term(&self, explorer: &Explorer, terms: &[(Sign, ValueId)]) -> Option<usize> {
         let own = explorer.function.filter(|_| explorer.may_add)?;
-        let is_own = |&at: &usize| matches!(self.program[terms[at].1], ValueOp::Control(Control::Call { function, .. }) if function == own);
+        let is_own = |&at: &usize| self.leads_to(terms[at].1, own);
         let leading = (0..terms.len()).filter(|&at| self.calls.leads_on(terms[at].1.into()));
         only(leading.clone())
             .or_else(|| only(leading.filter(is_own)))
             .filter(|&at| terms[at].0 == Sign::Plus)
+    }
+
+    /// Whether a term is a call of a function, perhaps within a `let` or a sum that has been put around it.
+    fn leads_to(&self, mut term: ValueId, own: FunctionId) -> bool {
+        loop {
+            term = match self.program[term] {
+                ValueOp::Control(Control::Call { function, .. }) => return function == own,
+                ValueOp::Control(Control::Let { body, .. }) => body,
+                ValueOp::Sum(ref terms) => {
+                    match terms.iter().rfind(|(_, term)| self.calls.leads_on((*term).into())) {
+                        Some(&(_, last)) => last,
+                        None => return false,
+                    }
+                }
+                _ => return false,
+            };
+        }
     }
 
     #[inline(never)]

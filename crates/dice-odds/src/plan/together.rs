@@ -27,6 +27,8 @@ use crate::pool::{Asked, Folders, Next, Pool, unshareable};
 
 /// Fewer counts than this of one pool are always quick to list.
 const FEW_COUNTS: usize = 3;
+/// No more than this need be compared, to know that there are too many.
+const MANY_COUNTS: usize = 64;
 /// With more combinations of counts than this, it pays to merge them during the walk.
 const MAX_LISTED: u64 = 10_000;
 
@@ -75,13 +77,11 @@ impl<'a> Planner<'a> {
     }
 
     fn different_counts(&self, slot: Slot) -> Option<usize> {
-        let readers = &self.program[slot].uses.readers;
         let mut questions = Vec::new();
-        for &reader in uses::questions(self.program, slot)
-            .filter(|_| readers.len() >= FEW_COUNTS)?
-            .iter()
-            .take(64)
-        {
+        if self.program[slot].uses.readers.len() < FEW_COUNTS {
+            return None;
+        }
+        for &reader in uses::questions(self.program, slot)?.iter().take(MANY_COUNTS) {
             if let ValueOp::Ask { question: question @ Question::Count { .. }, .. } =
                 &self.program[reader]
             {
@@ -180,6 +180,10 @@ impl<'a> Planner<'a> {
         let (names, inner) = (Vec::from_iter(needs.names), Vec::from_iter(needs.inner));
         if inner.is_empty() {
             return self.ask_all(inquiry, &names, Rc::default());
+        }
+        // One answer cannot stand for a question that rolls dice of its own, if that is within a `repeat`.
+        if inner.iter().any(|&reader| self.program.about(reader).draws) {
+            return Err(unshareable());
         }
         let suppositions = self.deeper(|planner| {
             planner.inquire(group, Inquiry { readers: &inner, numbers: &[], body: None, sums: &[] })

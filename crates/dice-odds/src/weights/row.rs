@@ -79,7 +79,13 @@ pub(crate) fn subtract_multiple(to: &mut [u64], from: &[u64], factor: u64) {
     });
 }
 
-/// The same for many rows of two words each. No row waits for a carry from the one before it.
+/// `to += from * factor`, for a row of two words and two numbers of one.
+#[inline(always)]
+pub(crate) fn add_to_pair(to: &mut [u64; 2], from: u64, factor: u64) {
+    *to = halves(whole(*to).wrapping_add(u128::from(from) * u128::from(factor))).into();
+}
+
+/// `to += from * factor`, for many rows of two words each. No row waits for a carry from the one before it.
 #[inline(always)]
 pub(crate) fn add_multiple_of_pairs(to: &mut [u64], from: &[u64], factor: u64) {
     for (to, from) in to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0) {

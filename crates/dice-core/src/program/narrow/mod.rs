@@ -57,10 +57,7 @@ struct Placed {
 impl Program {
     /// `None` if no `let` can move, or the program is too large.
     pub fn narrowed(&self) -> Option<Self> {
-        if self.slots() == 0
-            || self.nodes.len() > MAX_NODES
-            || !self.ids().any(|id| is_loose(self, id))
-        {
+        if self.nodes.len() > MAX_NODES || !self.ids().any(|id| is_loose(self, id)) {
             return None;
         }
         let slots = Vec::from_iter(SlotRange::new(0, self.slots()).iter());

@@ -172,6 +172,10 @@ impl Builder<'_, '_> {
 
     /// The rolls that stop, and a guessed number that go on.
     fn exploding(&mut self, group: &Group, pool: &Pool) -> Result<Option<Stream>> {
+        // Listing is exact for `4d6!kh3`, where the walk would leave some explosions unresolved.
+        if self.engine.early_keep(pool).is_some() {
+            return Ok(None);
+        }
         let horizon = self.horizon(pool);
         let Chains { stop, go, rest } = built!(self.engine.as_chains(group, &horizon));
         let explosions = self.engine.explosions_of(group.count, &go, None, &horizon)?;

@@ -23,7 +23,7 @@ use dice_core::{Result, Value};
 
 pub(crate) use walk::Walk;
 
-use super::{Engine, Horizon, Measure, Pool, Reading, Step};
+use super::{Engine, Horizon, Measure, Pool, Reading};
 use crate::algebra::{Odds, Residue};
 
 /// With more dice than this, of which a few are kept, listing those few is quicker.
@@ -86,10 +86,7 @@ impl Engine<'_> {
         readings: &[Reading],
         horizon: &Horizon,
     ) -> Result<Option<Odds>> {
-        // Listing is exact for `4d6!kh3`, where the walk would leave some explosions unresolved.
-        let adds_dice =
-            || pool.groups().iter().any(|group| group.steps.iter().any(Step::adds_dice));
-        if (horizon.size > MAX_FOR_A_KEEP || adds_dice()) && self.early_keep(pool).is_some() {
+        if horizon.size > MAX_FOR_A_KEEP && self.early_keep(pool).is_some() {
             return Ok(None);
         }
         let pool = Rc::new(pool.clone());
