@@ -62,8 +62,9 @@ pub(crate) struct Planner<'a> {
     calls: Calls,
     depth: u32,
     deferred: Option<Deferred>,
-    scratch: residue::Scratch,
-    solved_lets: residue::Solved,
+    /// These two are made when first needed, which for most rolls is never.
+    scratch: Option<Box<residue::Scratch>>,
+    solved_lets: Option<Box<residue::Solved>>,
     room: Lease,
 }
 

@@ -43,20 +43,19 @@ impl Planner<'_> {
             return self.control(id.into(), control);
         }
         let (key, doubts) = ((id, residue), self.calls.doubts());
-        if let Some(known) = self.solved_lets.all.get(&key) {
+        if let Some(known) = self.solved_lets.get_or_insert_default().all.get(&key) {
             return known.copy(self.budget);
         }
         let odds = self.control(id.into(), control)?;
         // Nothing may ever be met twice, so what is kept must leave room for the work itself.
         let bytes =
             odds.bytes() + key.1.iter().map(|own| own.as_ref().map_or(24, footprint)).sum::<u64>();
-        if doubts == self.calls.doubts()
-            && self.solved_lets.bytes + bytes <= self.budget.memory() / 16
-        {
-            self.solved_lets.bytes += bytes;
+        let solved = self.solved_lets.get_or_insert_default();
+        if doubts == self.calls.doubts() && solved.bytes + bytes <= self.budget.memory() / 16 {
+            solved.bytes += bytes;
             self.budget.extend(&mut self.room, bytes)?;
             self.budget.spend(bytes / 4)?;
-            self.solved_lets.all.insert(key, odds.clone());
+            solved.all.insert(key, odds.clone());
         }
         Ok(odds)
     }
@@ -69,7 +68,7 @@ impl Planner<'_> {
         names: &[Slot],
         residue: &mut Residue,
     ) -> Result<bool> {
-        let mut scratch = std::mem::take(&mut self.scratch);
+        let mut scratch = self.scratch.take().unwrap_or_default();
         scratch.pending.clear();
         scratch.pending.push(body);
         names.clone_into(&mut scratch.names);
@@ -83,7 +82,7 @@ impl Planner<'_> {
             result = result.and(self.budget.spend(20 + cost([scratch.names.len(), 4])));
         }
         scratch.given.drain(..).for_each(|slot| self.bindings[slot.index()] = None);
-        self.scratch = scratch;
+        self.scratch = Some(scratch);
         match result {
             Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
             result => self.budget.afford(0).map(|()| result.is_ok()),
