@@ -180,6 +180,8 @@ fn closed_forms_agree_with_listing_every_hand() {
 fn names_that_are_moved_or_rolled_ahead_keep_their_odds() {
     for text in [
         "let p=3d4; wins(p, repeat(2, max(p+d4)))",
+        "let p=4d4; let t=d3; count(p>=max(p)-t) + min(p)",
+        "let p=3d4; wins(p, repeat(2, max(min(p), d4)*d2))",
         "let p=3d4; sum(repeat(2, let t=d4; count(p>=t)*t))",
         "let p=4d4; max(p) + (let t=d4; count(p>=t)*t - count(p<t))",
         "let p=4d4; let m=max(p); let q=(count(p=m))d4; wins(q, p) + m",

@@ -193,7 +193,14 @@ impl<'a> Planner<'a> {
 
     #[inline]
     fn node(&mut self, id: ValueId) -> Result<Odds> {
-        if self.uses_shared(id) {
+        // Arithmetic may go on, as in `max(p) - d4`, since each question in it is either supposed or refused.
+        let is_arithmetic = || {
+            matches!(
+                self.program[id],
+                ValueOp::Sum(_) | ValueOp::Product(_) | ValueOp::Unary(..) | ValueOp::Extreme(..)
+            )
+        };
+        if self.uses_shared(id) && !is_arithmetic() {
             return Err(unshareable());
         }
         if self.depth >= DEEP && !self.calls.is_running() {
