@@ -10,7 +10,7 @@ mod reference;
 pub use census::{Census, Pair, Shares};
 pub use generate::{Generator, Nestings, Question};
 pub use properties::{check_fault, check_parse, check_roll, check_text};
-pub use reference::{Reference, differ, exact, logged};
+pub use reference::{Reference, differ, exact, is_process, logged};
 
 /// The Rust examples in the manual are doctests.
 #[cfg(doctest)]

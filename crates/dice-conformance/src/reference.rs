@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
+use dice_core::internals::resolve;
 use dice_core::{Error, ErrorKind, Expr, Limits, Randomness, Result, Rollable, Roller, Value};
 use dice_odds::internals::{Log, MethodSet};
 use dice_odds::{Distribution, Fraction, Options};
@@ -104,4 +105,9 @@ pub fn logged(options: Options, expr: &Expr) -> (Result<Distribution>, MethodSet
     let odds = options.with_log(Some(log.clone())).odds(expr);
     log.parts().iter().flat_map(|part| part.methods.iter()).for_each(|method| ran.insert(method));
     (odds, ran)
+}
+
+/// Whether a roll has a definition that can come back to itself.
+pub fn is_process(expr: &Expr) -> bool {
+    resolve(expr).is_ok_and(|program| program.functions().iter().any(|it| it.is_process))
 }

@@ -3,9 +3,8 @@
 use std::num::NonZeroUsize;
 
 use dashu_ratio::RBig;
-use dice_conformance::{Generator, Nestings, Reference, cases, differ, exact};
-use dice_core::internals::resolve;
-use dice_core::{ErrorKind, Expr, Limits};
+use dice_conformance::{Generator, Nestings, Reference, cases, differ, exact, is_process};
+use dice_core::{Combined, ErrorKind, Expr, Limits};
 use dice_odds::internals::Method;
 use dice_odds::{Distribution, Options};
 use dice_stats::Simulation;
@@ -67,7 +66,7 @@ fn their_exact_odds_lie_within_the_bounds() {
     assert!(bounded > total / 6, "only {bounded} were approximated");
 }
 
-/// A tuple around a roll changes none of its dice, and is left to the roller whole.
+/// A closure around a roll changes none of its dice, and is left to the plain roller.
 #[test]
 fn a_compiled_turn_rolls_the_very_dice_that_the_roller_does() {
     let (nestings, mut compared) = (Nestings::default(), 0);
@@ -76,18 +75,14 @@ fn a_compiled_turn_rolls_the_very_dice_that_the_roller_does() {
         1..=4 => Some(Generator::new(seed).game(seed as u32 % 3)),
         _ => nestings.game(seed),
     });
-    for game in
-        games.filter(|it| resolve(it).is_ok_and(|it| it.functions().iter().any(|f| f.is_process)))
-    {
-        let Ok(wrapped) = Expr::tuple([game.clone(), 0.into()]) else { continue };
+    for game in games.filter(is_process) {
+        let Ok(wrapped) = Combined::new([game.clone()], |only| only[0].clone()) else { continue };
         let simulation =
             Simulation::new(7).with_trials(200).with_threads(NonZeroUsize::MIN).with_rolls(true);
         let simulation = simulation.with_limits(Limits::default().with_steps(200_000));
         match (simulation.run(&game), simulation.run(&wrapped)) {
             (Ok(ours), Ok(theirs)) => {
-                let theirs =
-                    theirs.rolls().unwrap().iter().map(|pair| &pair.as_tuple().unwrap()[0]);
-                assert!(ours.rolls().unwrap().iter().eq(theirs), "{game}");
+                assert_eq!(ours.rolls().unwrap(), theirs.rolls().unwrap(), "{game}");
                 compared += 1;
             }
             (ours, theirs) => {

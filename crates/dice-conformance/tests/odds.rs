@@ -3,8 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dashu_ratio::RBig;
-use dice_conformance::{Generator, Nestings, Question, Reference, cases, differ, exact, logged};
-use dice_core::internals::{facts, resolve};
+use dice_conformance::{
+    Generator, Nestings, Question, Reference, cases, differ, exact, is_process, logged,
+};
+use dice_core::internals::facts;
 use dice_core::{ErrorKind, Expr, Number, Result};
 use dice_odds::internals::{Method, MethodSet};
 use dice_odds::{Distribution, Options};
@@ -22,11 +24,6 @@ fn slow(options: Options) -> Options {
 
 fn shortcuts() -> impl Iterator<Item = Method> {
     Method::ALL.iter().copied().filter(|method| method.is_shortcut())
-}
-
-fn is_process(expr: &Expr) -> bool {
-    resolve(expr)
-        .is_ok_and(|program| program.functions().iter().any(|function| function.is_process))
 }
 
 /// The true chance is within each side's bounds, so those must overlap.

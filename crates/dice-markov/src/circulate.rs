@@ -9,7 +9,7 @@ use crate::Result;
 use crate::bounded::{Flow, add_product, send};
 use crate::components::Component;
 use crate::meter::{Room, cost};
-use crate::strips::Strip;
+use crate::strips::{Strip, hull};
 use crate::weights::{by_width, row};
 
 /// A member of the loop, and the steps that its weight takes as soon as it comes.
@@ -99,9 +99,7 @@ impl Flow<'_> {
         (visits, room): (&mut [Strip], &mut Room),
         width: usize,
     ) -> Result<()> {
-        let hull = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
-        let held = members.iter().map(|member| self.waiting.get(member.state).gains(2 * width));
-        let mut due = held.filter(|gains| !gains.is_empty()).reduce(hull);
+        let mut due = self.waiting.gains(members.iter().map(|member| member.state), 2 * width);
         let mut weight = vec![0; width];
         let weight = &mut weight[..width];
         while let Some(Range { start: mut gained, mut end }) = due.take() {

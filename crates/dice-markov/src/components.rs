@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::meter::{Room, cost};
-use crate::{Model, Result, Target};
+use crate::{Model, Result, Step, Target};
 
 /// Every state, in an order in which those of a component stand together, after any that they lead to.
 pub(crate) struct Components<'m> {
@@ -119,6 +119,12 @@ impl Component<'_> {
         self.members.iter().map(|&state| state as usize)
     }
 
+    /// The steps of all of its members.
+    #[inline]
+    pub fn steps(self, model: &Model) -> impl Iterator<Item = Step> {
+        self.members().flat_map(|state| model.steps_of(state)).map(|(step, _)| step)
+    }
+
     /// Which of its members a step leads to, if any.
     #[inline]
     pub fn place(self, to: Target) -> Option<usize> {
@@ -135,7 +141,7 @@ impl Component<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Step, Unlimited};
+    use crate::Unlimited;
 
     #[test]
     fn a_loop_stands_together_and_before_what_it_leads_to() {

@@ -49,8 +49,7 @@ pub(crate) fn exits(
     order.iter().enumerate().for_each(|(column, &at)| columns[at] = column);
     let states = order.iter().map(|&at| component.member(at));
 
-    let steps = component.members().flat_map(|state| model.steps_of(state));
-    let work = cost([steps.clone().count() + order.len(), TERM]);
+    let work = cost([component.steps(model).count() + order.len(), TERM]);
     model.meter().afford(2 * work).and_then(|()| model.meter().spend(work))?;
     let _room = Room::of(model.meter(), work)?;
     let exits = ways_out(model, component);
@@ -76,8 +75,7 @@ pub(crate) fn exits(
 
 /// The different steps that leave a component, in order.
 pub(crate) fn ways_out(model: &Model, component: Component) -> Vec<Step> {
-    let steps = component.members().flat_map(|state| model.steps_of(state)).map(|(step, _)| step);
-    let mut exits = Vec::from_iter(steps.filter(|step| !component.holds(step.to)));
+    let mut exits = Vec::from_iter(component.steps(model).filter(|step| !component.holds(step.to)));
     exits.sort_unstable();
     exits.dedup();
     exits

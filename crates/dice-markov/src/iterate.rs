@@ -6,12 +6,15 @@
 //! exit no more than its own sum. So a guess gives a lower bound however it was found, as long as r is never rounded
 //! up. Each round [guesses](crate::krylov) at what r adds to y, which gains about ten digits.
 
+use std::ops::Range;
+
 use crate::bounded::Flow;
 use crate::components::Component;
 use crate::eliminate::ways_out;
 use crate::forecast::work_if_rounded;
 use crate::krylov::Krylov;
 use crate::meter::{Room, cost};
+use crate::weights::row;
 use crate::{Meter, Result, Step};
 
 /// The bits after the point of y and r. That leaves room for a loop that is gone round 2³⁶ times.
@@ -74,15 +77,14 @@ impl Flow<'_> {
         let patience = work_if_rounded(model, component).max(FEW_ITERATIONS * krylov.work());
         let mut solved = Loop { meter, within, out, exits, krylov, patience };
 
-        let held = component.members().map(|state| self.waiting.get(state).gains(2 * width));
-        let hull = held.filter(|gains| !gains.is_empty()).map(|gains| (gains.start, gains.end));
-        let (low, high) = hull.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let Range { start: low, end: high } =
+            self.waiting.gains(component.members(), 2 * width).unwrap_or_default();
         // One elimination would serve every gain.
         solved.patience /= (high - low).max(1) as u64;
         for gain in low..high {
             meter.spend(cost([component.len(), 5]))?;
             let mut sum = |state| {
-                self.waiting.get_mut(state).row_mut(gain, 2 * width).map_or(0, |it| whole(it))
+                self.waiting.get_mut(state).row_mut(gain, 2 * width).map_or(0, |it| top(it))
             };
             let entering = Vec::from_iter(component.members().map(|it| (sum(it) >> SHIFT) as i128));
             let Some(leaving) = solved.leaving(&entering, leeway / (high - low) as f64)? else {
@@ -98,7 +100,7 @@ impl Flow<'_> {
             for (exit, weight) in solved.exits.iter().zip(leaving).filter(|(_, it)| *it > 0) {
                 let Some(to) = exit.to.index(model.states()) else { continue };
                 let sum = self.waiting.rows(to, gain.saturating_add(exit.gain), 1, 2 * width)?;
-                let all = whole(sum) + ((weight as u128) << SHIFT);
+                let all = top(sum) + ((weight as u128) << SHIFT);
                 sum[2 * width - 2..].copy_from_slice(&[all as u64, (all >> 64) as u64]);
             }
         }
@@ -156,6 +158,6 @@ fn add_along(edges: &[Edge], visits: &[i128], sums: &mut [i128]) {
 }
 
 /// The top two words of a sum.
-fn whole(sum: &[u64]) -> u128 {
-    u128::from(sum[sum.len() - 1]) << 64 | u128::from(sum[sum.len() - 2])
+fn top(sum: &[u64]) -> u128 {
+    row::whole([sum[sum.len() - 2], sum[sum.len() - 1]])
 }

@@ -45,7 +45,7 @@ mod solver;
 mod strips;
 pub mod weights;
 
-pub use meter::{Error, Meter, Result, Unlimited};
+pub use meter::{Error, Meter, Result, TOO_MUCH, Unlimited, cost};
 pub use model::{Chances, Model, Step, Target};
 pub use moments::Moments;
 pub use reach::Reach;

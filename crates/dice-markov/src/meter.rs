@@ -95,7 +95,7 @@ impl<'m> Pace<'m> {
         self.left = self.left.saturating_sub(done);
         self.done = self.done.saturating_add(done);
         let spent = self.meter.spent() - self.was_spent;
-        if spent < self.stretch || self.done == 0 {
+        if spent < self.stretch {
             return Ok(());
         }
         let done = std::mem::take(&mut self.done);
@@ -106,10 +106,14 @@ impl<'m> Pace<'m> {
     }
 }
 
-/// The product of sizes, as work or as bytes. It is capped, so that many can be added without overflow.
+/// More than any limit may be, yet small enough that 63 such costs add up in a `u64`.
+pub const TOO_MUCH: u64 = 1 << 58;
+
+/// The product of sizes, as work or as bytes: `cost([rows, width, 8])` is the bytes of a table. It
+/// is capped at [`TOO_MUCH`], so that an absurd job is refused and does not overflow.
 #[inline]
-pub(crate) fn cost<const N: usize>(sizes: [usize; N]) -> u64 {
-    sizes.into_iter().fold(1_u64, |product, size| product.saturating_mul(size as u64)).min(1 << 58)
+pub fn cost<const N: usize>(sizes: [usize; N]) -> u64 {
+    sizes.into_iter().fold(1_u64, |product, size| product.saturating_mul(size as u64)).min(TOO_MUCH)
 }
 
 /// The memory of a vector, with its room to grow.

@@ -274,6 +274,10 @@ impl<'m> Model<'m> {
         self.room.meter
     }
 
+    pub(crate) fn gains(&self) -> &[i64] {
+        &self.gains
+    }
+
     pub(crate) fn has_gains(&self) -> bool {
         !self.gains.is_empty()
     }

@@ -22,14 +22,18 @@ impl<'m> Solver<'m> {
         let components = Components::of(&model)?;
         let mut gains_in_a_loop = false;
         for component in components.forward().filter(|&component| loops(&model, component)) {
-            let mut steps = component.members().flat_map(|state| model.steps_of(state));
-            if steps.all(|(step, _)| component.holds(step.to)) {
+            if component.steps(&model).all(|step| component.holds(step.to)) {
                 let may_leave = component.members().any(|state| model.list(state).falls_short);
                 return Err(if may_leave { Error::NoKnownEnd } else { Error::Endless });
             }
             gains_in_a_loop |= gains_within(&model, component);
         }
         Ok(Self { model, components, ends, gains_in_a_loop })
+    }
+
+    /// The gain of each step, as far as the last that is not 0.
+    pub fn gains(&self) -> &[i64] {
+        self.model.gains()
     }
 
     /// Whether there is no end to the gains that it may have.
@@ -40,8 +44,8 @@ impl<'m> Solver<'m> {
 
 /// Whether any step that stays in a component gains, as in `def f = if d6=6 then 0 else 1+f`.
 pub(crate) fn gains_within(model: &Model, component: Component) -> bool {
-    let mut steps = component.members().flat_map(|state| model.steps_of(state));
-    model.has_gains() && steps.any(|(step, _)| step.gain != 0 && component.holds(step.to))
+    model.has_gains()
+        && component.steps(model).any(|step| step.gain != 0 && component.holds(step.to))
 }
 
 /// Whether any step of a component stays in it.

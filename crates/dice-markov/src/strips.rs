@@ -31,7 +31,7 @@ pub(crate) struct Waiting<'m> {
     strips: Vec<Strip>,
     /// The places of strips that are empty.
     free: Vec<u32>,
-    pub room: Room<'m>,
+    room: Room<'m>,
 }
 
 impl Arrivals {
@@ -63,6 +63,12 @@ impl<'m> Waiting<'m> {
     #[inline]
     pub fn get_mut(&mut self, at: usize) -> &mut Strip {
         &mut self.strips[self.places[at] as usize]
+    }
+
+    /// The least range that has every gain which has come to some states. `None` if none has.
+    pub fn gains(&self, states: impl Iterator<Item = usize>, width: usize) -> Option<Range<i64>> {
+        let held = states.map(|state| self.get(state).gains(width));
+        held.filter(|gains| !gains.is_empty()).reduce(hull)
     }
 
     /// The words of so many rows of one strip, from a gain up.
@@ -173,4 +179,9 @@ impl Strip {
         self.words.drain(..start * width);
         self.low += start as i64;
     }
+}
+
+#[inline]
+pub(crate) fn hull(a: Range<i64>, b: Range<i64>) -> Range<i64> {
+    a.start.min(b.start)..a.end.max(b.end)
 }

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use dice_core::{Error, ErrorKind, Limit, Remedy, Result};
+pub use dice_markov::cost;
 
 use crate::algebra::PATIENCE;
-use crate::options::HIGHEST_LIMIT;
 use crate::stop::{Attempt, Stop};
 use crate::{Options, Progress};
 
@@ -102,6 +102,17 @@ impl<'a> Budget<'a> {
                 error.with_remedies([Remedy::Approximate])
             }
             _ => error,
+        })
+    }
+
+    /// Runs a job, and runs it again within bounds if the options fall back and its refusal says that would help.
+    #[inline]
+    pub(crate) fn falling_back<T>(&self, job: &mut dyn FnMut() -> Result<T>) -> Result<T> {
+        job().or_else(|error| {
+            let helps = self.options.falls_back
+                && error.remedies().contains(&Remedy::Approximate)
+                && self.afford(self.options.work() / 16).is_ok();
+            if helps { self.with_leeway(Some(self.tolerance() / 4.0), job) } else { Err(error) }
         })
     }
 
@@ -217,9 +228,9 @@ impl<'a> Budget<'a> {
     /// Calls a user's closure, whose calls may share the limit.
     pub fn call<T>(&self, closure: impl FnOnce() -> Result<T>) -> Result<T> {
         self.share();
-        let result = closure()?;
+        let result = closure();
         self.share();
-        self.spend(0).map(|()| result)
+        result.and_then(|result| self.spend(0).map(|()| result))
     }
 
     /// Tells the calls that share the limit of this one's work, and learns of theirs.
@@ -282,22 +293,12 @@ impl Drop for Lease {
     }
 }
 
-/// The product of sizes, as work or as bytes: `cost([rows, width, 8])` is the bytes of a table. It
-/// is capped at `TOO_MUCH`, so that an absurd roll is refused and does not overflow.
-#[inline]
-pub fn cost<const N: usize>(sizes: [usize; N]) -> u64 {
-    sizes.into_iter().fold(1_u64, |product, size| product.saturating_mul(size as u64)).min(TOO_MUCH)
-}
-
 /// A count as a `usize`. One that is too large becomes a size that no memory holds, yet to which a
 /// little can be added without overflow.
 #[inline]
 pub fn size(count: impl TryInto<usize>) -> usize {
     count.try_into().unwrap_or(usize::MAX).min(usize::MAX / 4)
 }
-
-/// More than any limit can be set to, yet small enough that 63 such costs add up in a `u64`.
-pub(crate) const TOO_MUCH: u64 = 2 * HIGHEST_LIMIT;
 
 #[cold]
 fn exceeded(limit: Limit, most: u64, needed: u64, of: &str) -> Error {

@@ -37,6 +37,7 @@ mod process;
 mod solve;
 mod stop;
 mod turn;
+mod uses;
 mod weights;
 mod whole;
 

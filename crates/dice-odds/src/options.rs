@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::method::{Log, Method, MethodSet};
 
 /// The most that a limit can be set to, which leaves room to add costs without overflow.
-pub(crate) const HIGHEST_LIMIT: u64 = 1 << 57;
+pub(crate) const HIGHEST_LIMIT: u64 = dice_markov::TOO_MUCH / 2;
 
 /// What exact odds may cost, and how much of a roll without a top may be left unresolved.
 ///

@@ -16,7 +16,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::algebra::{Collector, Moments, Odds, Tail};
-use crate::budget::{Budget, Lease, cost};
+use crate::budget::{Budget, Lease};
 use crate::weights::big;
 
 /// Gains that are further apart than this, for each of them, are sparse.
@@ -46,13 +46,11 @@ pub(crate) fn solve(
 ) -> Result<Option<Odds>> {
     let (budget, leaks, gains) = (meter.budget, model.leaks(), model.gains_mut());
     let Some(unit) = count_in_units(gains, gain) else { return Ok(None) };
-    let widest = gains.iter().map(|gain| gain.unsigned_abs()).max().unwrap_or(0);
-    let is_sparse = widest > MAX_GAP
-        && widest / MAX_GAP > IndexSet::<_, FxBuildHasher>::from_iter(gains.iter()).len() as u64;
+
     let mut solver = Solver::new(model, ends.len()).map_err(explain)?;
     let mut tail = Tail::Unknown;
     if !solver.gains_in_a_loop() {
-        if is_sparse {
+        if are_sparse(solver.gains()) {
             return Ok(None);
         }
         if let Some(arrivals) = budget.if_affordable(|| solver.exactly().map_err(explain))? {
@@ -64,6 +62,12 @@ pub(crate) fn solve(
             budget.if_affordable(|| moments(budget, &solver, ends, unit))?.map_or(tail, Tail::from);
     }
     results(budget, &solver.within(leeway).map_err(explain)?, ends, unit, tail).map(Some)
+}
+
+fn are_sparse(gains: &[i64]) -> bool {
+    let widest = gains.iter().map(|gain| gain.unsigned_abs()).max().unwrap_or(0);
+    widest > MAX_GAP
+        && widest / MAX_GAP > IndexSet::<_, FxBuildHasher>::from_iter(gains).len() as u64
 }
 
 /// Gives the greatest number that every gain is a multiple of, and makes each gain that multiple. For 50 and 75 it is 25.
@@ -114,7 +118,6 @@ fn results(
             0 => ends[end].clone(),
             _ => unit.checked_mul(units.into())?.checked_add((&ends[end]).try_into()?)?.into(),
         };
-        budget.spend(cost([ways.len()]))?;
         results.add(result, ways, &[1])?;
     }
     results.finish(tail)

@@ -2,7 +2,7 @@
 
 use dice_core::internals::program::Program;
 use dice_core::internals::{Subject, resolve};
-use dice_core::{Error, ErrorKind, Number, Remedy, Result, Rollable};
+use dice_core::{Error, ErrorKind, Expr, Number, Result, Rollable};
 
 use crate::budget::{Budget, cost};
 use crate::method::{Method, Methods};
@@ -20,14 +20,35 @@ impl Options {
     /// As for [`odds`](crate::odds), or if the tolerance is out of range or the watcher cancels.
     #[inline]
     pub fn odds(&self, roll: &(impl Rollable + ?Sized)) -> Result<Distribution> {
-        let subject = roll.subject();
-        let mut odds = self.solve(&Budget::new(self), &subject, None)?;
+        let (subject, budget) = (roll.subject(), Budget::new(self));
+        budget.falling_back(&mut || self.kept_odds(&budget, &subject))
+    }
+
+    /// What `read` makes of the odds. The weights of `300000d6kh1` are quickly found, and too long to say anything of, so
+    /// the options [fall back](Self::with_fallback) if `read` passes a limit too.
+    #[doc(hidden)]
+    pub fn read_odds<T>(
+        &self,
+        roll: &Expr,
+        mut read: impl FnMut(Distribution) -> Result<T>,
+    ) -> Result<T> {
+        let (subject, budget) = (roll.subject(), Budget::new(self));
+        budget.falling_back(&mut || {
+            let odds = self.kept_odds(&budget, &subject)?;
+            budget.call(|| read(odds))
+        })
+    }
+
+    /// Odds that can be asked more.
+    #[inline]
+    fn kept_odds(&self, budget: &Budget, subject: &Subject) -> Result<Distribution> {
+        let mut odds = self.solve(budget, subject, None)?;
         if self.shared_work().is_some() {
             odds = odds.with_options(self.clone());
         }
         // A closure may tell any two results apart, so no ceiling would help a `Combined`.
         if !odds.is_resolved()
-            && let Subject::Expr(expr) = &subject
+            && let Subject::Expr(expr) = subject
         {
             odds.remember(expr, self);
         }
@@ -67,9 +88,10 @@ impl Options {
         ceiling: Option<Number>,
     ) -> Result<Distribution> {
         let budget = Budget::new(self);
-        let odds = self.solve(&budget, subject, ceiling)?;
-        odds.charge_for_chances(&budget, 1)?;
-        Ok(odds)
+        budget.falling_back(&mut || {
+            let odds = self.solve(&budget, subject, ceiling)?;
+            odds.charge_for_chances(&budget, 1).map(|()| odds)
+        })
     }
 
     #[inline]
@@ -98,18 +120,7 @@ impl Options {
                 && matches!(subject, Subject::Expr(_));
             let narrowed = may_narrow.then(|| program.narrowed().map(Box::new)).flatten();
             let narrowed = narrowed.inspect(|_| methods.note(Method::Narrow));
-            let plan =
-                || self.plan(methods, narrowed.as_deref().unwrap_or(program), subject, ceiling);
-            match plan() {
-                Err(error)
-                    if self.falls_back
-                        && error.remedies().contains(&Remedy::Approximate)
-                        && budget.afford(self.work() / 16).is_ok() =>
-                {
-                    budget.with_leeway(Some(self.tolerance() / 4.0), plan)
-                }
-                odds => odds,
-            }
+            self.plan(methods, narrowed.as_deref().unwrap_or(program), subject, ceiling)
         })
     }
 

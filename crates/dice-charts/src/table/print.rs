@@ -127,7 +127,8 @@ impl Table {
     }
 
     pub(crate) fn notes(&self, ascii: bool) -> Vec<String> {
-        let note = format!("{} marks an approximate figure: the roll has no end.", about(ascii));
+        let note =
+            format!("{} marks a figure that is known only within close bounds.", about(ascii));
         let mut cells = self.rows.iter().flat_map(|row| &row.cells);
         let unknown = cells.find(|cell| self.places(cell).is_none()).map(|cell| {
             format!("An unknown {} may be infinite.", cell.measure.name().to_lowercase())

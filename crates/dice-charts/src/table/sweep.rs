@@ -358,7 +358,7 @@ impl Sweep {
                     .find(|((known, _), _)| known == name)
                     .and_then(|((_, all), &at)| all[at].as_number())
             });
-            options.odds(&bound).and_then(|odds| visit(&bound, &odds, options))
+            options.read_odds(&bound, |odds| visit(&bound, &odds, options))
         };
         #[cfg(feature = "rayon")]
         let mut visited = super::threads::first_answers(options, jobs, &answer)?;

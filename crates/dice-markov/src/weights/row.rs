@@ -45,7 +45,7 @@ fn halves(wide: u128) -> (u64, u64) {
 }
 
 #[inline(always)]
-fn whole([low, high]: [u64; 2]) -> u128 {
+pub(crate) fn whole([low, high]: [u64; 2]) -> u128 {
     u128::from(high) << 64 | u128::from(low)
 }
 

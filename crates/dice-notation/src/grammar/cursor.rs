@@ -163,8 +163,17 @@ impl<'p> Parser<'p> {
         what: &str,
         known: impl IntoIterator<Item = &'n str>,
     ) -> Error {
+        self.unnamed(place, format!("there is no {what} called `{}`", self.shown(place)), known)
+    }
+
+    /// The same, with a message of its own.
+    pub(super) fn unnamed<'n>(
+        &self,
+        place: Place,
+        message: String,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Error {
         let name = self.shown(place);
-        let message = format!("there is no {what} called `{name}`");
         let error = self.source.error(ErrorKind::UnknownName, place, message);
         // A name such as `$"fire bolt"` could not stand there without its quotes.
         let words = known.into_iter().filter(|known| known.chars().all(lex::is_in_word));

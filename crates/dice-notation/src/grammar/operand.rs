@@ -116,8 +116,7 @@ impl Parser<'_> {
         if self.function_named(self.at).is_some() {
             return self.syntax(place, format!("`{word}` needs its arguments in parentheses"));
         }
-        let error = self.unknown(place, "name", self.names());
-        let error = error.with_message(format!("nothing is named `{word}`"));
+        let error = self.unnamed(place, format!("nothing is named `{word}`"), self.names());
         if error.fixes().is_empty() { self.advise_on_word(error, place) } else { error }
     }
 }

@@ -31,31 +31,26 @@ pub struct Reading {
 
 /// Each thing that a phrase could mean, likeliest first.
 pub fn readings(phrase: &str) -> Vec<Reading> {
-    let words = cut(phrase);
-    let mut words = Words::new(&words);
-    words.skip(OPENINGS);
-    let whole = |read: fn(&mut Words) -> Option<Vec<Reading>>| {
-        let mut words = words;
-        read(&mut words).filter(|_| words.is_empty())
-    };
-    whole(roll_first).or_else(|| whole(question_first)).unwrap_or_default()
+    let read = |read: fn(&mut Words) -> Option<Vec<Reading>>| whole(phrase, OPENINGS, read);
+    read(roll_first).or_else(|| read(question_first)).unwrap_or_default()
 }
 
 /// `d8 or d6 >= 5`. Each word of it is notation, in which `d8` is simply true.
 pub fn shared_test(phrase: &str) -> Vec<Reading> {
-    let words = cut(phrase);
-    let mut words = Words::new(&words);
-    words.skip(OPENINGS);
-    either_or_both(&mut words).filter(|_| words.is_empty()).unwrap_or_default()
+    whole(phrase, OPENINGS, either_or_both).unwrap_or_default()
 }
 
 /// The `>=3` of `at least 3`, if the words say no more than that.
 pub fn only_test(phrase: &str) -> Option<String> {
-    let words = cut(phrase);
+    whole(phrase, "is|being", test).map(|(sign, target)| format!("{sign}{target}"))
+}
+
+/// What `read` makes of a phrase after any of some `openings`, if it leaves no word.
+fn whole<T>(phrase: &str, openings: &str, read: fn(&mut Words) -> Option<T>) -> Option<T> {
+    let words = if phrase.len() > LONGEST { Vec::new() } else { words::cut(phrase) };
     let mut words = Words::new(&words);
-    words.skip("is|being");
-    let (sign, target) = test(&mut words)?;
-    words.is_empty().then(|| format!("{sign}{target}"))
+    words.skip(openings);
+    read(&mut words).filter(|_| words.is_empty())
 }
 
 /// Whether some words after a roll may be a part of its rules, as `vs AC 15` is and `fire damage` is not.
@@ -67,11 +62,6 @@ pub fn may_be_rules(words: &str) -> bool {
 /// Of a word in lower case.
 pub fn is_rule(word: &str) -> bool {
     RULES.split(' ').any(|rule| rule == word)
-}
-
-/// No words, if it is too long to be a phrase.
-fn cut(phrase: &str) -> Vec<String> {
-    if phrase.len() > LONGEST { Vec::new() } else { words::cut(phrase) }
 }
 
 impl Reading {

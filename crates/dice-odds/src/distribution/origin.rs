@@ -52,7 +52,9 @@ impl Origin {
         let options = self.options.clone().with_tolerance(tolerance);
         let subject = Subject::Expr(Cow::Borrowed(&self.roll));
         let leeway = options.approximates.then_some(tolerance);
-        budget.with_leeway(leeway, || options.solve(budget, &subject, None))
+        budget.with_leeway(leeway, || {
+            budget.falling_back(&mut || options.solve(budget, &subject, None))
+        })
     }
 
     /// Odds with nothing unresolved, in which every result below `needed` is itself. `listed` is

@@ -6,16 +6,17 @@ use std::rc::Rc;
 use dice_core::internals::Yields;
 use dice_core::internals::program::{Bound, Id, Op, PoolOp, Slot, Slots, ValueId};
 
+use super::Planner;
 use super::binding::Let;
 use super::linear::sums_of_readers;
 use super::memo::{Key, Solved};
 use super::names::{Place, Places};
 use super::picks::Picks;
-use super::{Planner, uses};
 use crate::budget::cost;
 use crate::method::Method;
 use crate::pool::{Measure, Reading};
 use crate::stop::{Attempt, Stop};
+use crate::uses;
 
 impl Planner<'_> {
     /// The odds of all that is asked of a name. `None` if the body does more with it than ask, or it has no
@@ -29,7 +30,7 @@ impl Planner<'_> {
     ) -> Attempt<Option<Solved>> {
         let is_asked = match value {
             Bound::Pool(_) => true,
-            Bound::Total(total) => super::is_symbol_pool(self.program, total),
+            Bound::Total(total) => uses::is_symbol_pool(self.program, total),
         };
         if !is_asked
             || self.reads_unrolled(value)

@@ -88,10 +88,6 @@ impl<'b, I: Bindings<'b>> Hash for Borrowed<I> {
         self.0.hash(state);
         for binding in self.1.clone() {
             match binding {
-                // Nearly every state of a game is a few whole numbers.
-                Some(Binding::Total(value)) if value.as_i64().is_some() => {
-                    value.as_i64().unwrap_or(0).hash(state)
-                }
                 Some(Binding::Answers(_, answers)) => answers.hash(state),
                 other => other.hash(state),
             }

@@ -35,7 +35,6 @@ pub(super) struct Turns(Vec<[Option<Rc<Turn>>; 2]>);
 
 struct Explorer<'e, 'a> {
     planner: &'e mut Planner<'a>,
-    turn: &'e Turn,
     machine: Machine<'e>,
     tables: Tables,
     model: Model<'e>,
@@ -101,7 +100,6 @@ impl Planner<'_> {
         let lengths = entries.map(|(at, entry)| if at == 0 { 0 } else { entry.parameters.len() });
         self.budget.spend(500 + cost([turn.size(), 2]))?;
         let mut explorer = Box::new(Explorer {
-            turn,
             machine: Machine::new(turn, program),
             tables: Tables::new(turn),
             model: Model::new(&meter),
@@ -134,7 +132,7 @@ impl Explorer<'_, '_> {
     fn start(&mut self, function: Option<FunctionId>) {
         self.states.number(0, [].into_iter());
         let slots = function.map(|it| self.planner.program[it].parameters).unwrap_or_default();
-        for (slot, &register) in slots.iter().zip(&self.turn.entries[0].parameters) {
+        for (slot, &register) in slots.iter().zip(&self.machine.turn.entries[0].parameters) {
             let binding = self.planner.names[slot].clone();
             self.machine[register] = self.tables.word(&mut self.machine.values, binding);
         }
@@ -180,7 +178,7 @@ impl Explorer<'_, '_> {
 
     #[inline]
     fn add_state(&mut self, state: usize) -> Attempt<()> {
-        let (turn, kind) = (self.turn, self.states.get(state, &mut self.words));
+        let (turn, kind) = (self.machine.turn, self.states.get(state, &mut self.words));
         let halt = match (turn.entries.get(kind), &self.words[..]) {
             (Some(entry), words) => {
                 self.machine.write(&entry.parameters, words);
@@ -229,7 +227,8 @@ impl Explorer<'_, '_> {
     /// Runs the code, through any sites that have only one answer.
     #[inline(always)]
     fn advance(&mut self, mut next: u32) -> Attempt<Halt> {
-        let Self { planner, turn, machine, tables, model, .. } = self;
+        let Self { planner, machine, tables, model, .. } = self;
+        let turn = machine.turn;
         loop {
             let at = match machine.run(next)? {
                 Exit::Site(at) => at,
@@ -300,7 +299,9 @@ impl Explorer<'_, '_> {
     #[cold]
     fn last_arguments(&mut self) -> Vec<Value> {
         let mut states = (0..self.states.count()).rev();
-        states.find(|&state| self.states.get(state, &mut self.words) < self.turn.entries.len());
+        states.find(|&state| {
+            self.states.get(state, &mut self.words) < self.machine.turn.entries.len()
+        });
         let words =
             self.words.iter().filter(|word| word.as_pool().is_none() && **word != Word::NOTHING);
         words.map(|&word| self.machine.values.value(word)).collect()

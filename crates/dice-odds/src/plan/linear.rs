@@ -10,15 +10,16 @@ use dice_core::internals::program::{Bound, Control, Id, Op, Program, Slot, Value
 use dice_core::internals::rules::{Factor, Sign, Unary};
 use dice_core::{ErrorKind, Number, Result};
 
+use super::Planner;
 use super::binding::Let;
 use super::names::{Binding, Place, Places};
 use super::picks::Picks;
-use super::{Planner, uses};
 use crate::algebra::{Odds, Tail};
 use crate::budget::Budget;
 use crate::method::Method;
 use crate::pool::{Measure, Reading};
 use crate::stop::{Attempt, Stop};
+use crate::uses;
 
 impl Planner<'_> {
     /// Gives the odds of a `let` their exact moments, if they lack them and those can be found.

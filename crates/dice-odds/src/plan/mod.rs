@@ -31,7 +31,6 @@ mod residue;
 mod runaway;
 mod tables;
 mod together;
-mod uses;
 
 use std::rc::Rc;
 
@@ -46,10 +45,7 @@ use explore::Turns;
 use leaves::Leaves;
 use memo::{Key, Memo};
 use names::Names;
-pub(crate) use pools::is_symbol_pool;
 pub(crate) use runaway::largest_number;
-pub(crate) use together::FEW_COUNTS;
-pub(crate) use uses::questions;
 
 use crate::algebra::Odds;
 use crate::budget::{Budget, cost};

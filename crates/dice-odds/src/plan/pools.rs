@@ -3,11 +3,11 @@
 
 use std::rc::Rc;
 
-use dice_core::internals::program::{Faces, Id, PoolId, PoolOp, Program, Term, ValueId, ValueOp};
+use dice_core::internals::program::{Faces, Id, PoolId, PoolOp, Term, ValueId, ValueOp};
 use dice_core::internals::rules::{
     self, Amount, Arg, Choice, Effect, End, Modifier, Query, Question, Sign, Step, Test,
 };
-use dice_core::internals::{Kind, Yields, kind};
+use dice_core::internals::{Kind, kind};
 use dice_core::{Die, Text, Value};
 
 use super::Planner;
@@ -19,6 +19,7 @@ use crate::budget::cost;
 use crate::method::Method;
 use crate::pool::{Measure, Member, Pool, Reading, Relation, Source, keep_dice};
 use crate::stop::{Attempt, Stop};
+use crate::uses::is_symbol_pool;
 
 impl Planner<'_> {
     #[inline]
@@ -334,11 +335,4 @@ fn grouped(totals: &[Rc<Odds>]) -> Pool {
         all.join(Pool::of(alike.len() as u64, Source::Totals(alike[0].clone())));
     }
     all
-}
-
-/// Whether a value is the sum of symbol dice, whose symbols can then be counted die by die.
-pub(crate) fn is_symbol_pool(program: &Program, id: ValueId) -> bool {
-    let about = program.about(id);
-    about.is_sum_of_pools
-        && [Yields::SYMBOLS, Yields::SYMBOLS.or(Yields::NUMBER)].contains(&about.yields)
 }

@@ -14,6 +14,7 @@ use dice_core::Value;
 use dice_core::internals::program::{Bound, Id, Slot, ValueId, ValueOp};
 use dice_core::internals::rules::Question;
 
+use super::Planner;
 use super::binding::Let;
 use super::contests::Contest;
 use super::group::Group;
@@ -22,15 +23,13 @@ use super::memo::Solved;
 use super::names::{Binding, Place, Places, Unrolled};
 use super::picks::Picks;
 use super::residue::Residues;
-use super::{Planner, uses};
 use crate::algebra::{Mixer, Odds, Residue, sorted_rolls};
 use crate::budget::cost;
 use crate::method::Method;
 use crate::pool::{Asked, FoldSteps, Next, Pool};
 use crate::stop::{Attempt, Stop};
+use crate::uses::{self, FEW_COUNTS};
 
-/// Fewer counts than this of one pool are always quick to list.
-pub(crate) const FEW_COUNTS: usize = 3;
 /// No more than this need be compared, to know that there are too many.
 const MANY_COUNTS: usize = 64;
 /// With more combinations of counts than this, it pays to merge them during the walk.
@@ -88,7 +87,7 @@ impl<'a> Planner<'a> {
 
     fn different_counts(&self, slot: Slot) -> Option<usize> {
         let mut questions = Vec::new();
-        if self.program[slot].uses.readers.len() < FEW_COUNTS {
+        if !uses::may_have_many_counts(self.program, slot) {
             return None;
         }
         for &reader in uses::questions(self.program, slot)?.iter().take(MANY_COUNTS) {

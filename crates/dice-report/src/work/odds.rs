@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use dice_core::{Expr, Remedy};
+use dice_core::Expr;
 use dice_odds::Options;
 use dice_odds::internals::Log;
 
@@ -45,8 +45,8 @@ impl<'a> Solving<'a> {
             // The one limit of pooled options also covers what `format` will say of the odds, or what
             // any format would, if it is not yet known.
             let odds = self.odds(log, |options| {
-                let odds = options.odds(expr)?;
-                Solved::prepare(format, &odds, &options).map(|()| odds)
+                options
+                    .read_odds(expr, |odds| Solved::prepare(format, &odds, options).map(|()| odds))
             })?;
             let (chart, spare_bytes) = (self.task.chart, self.context.memory() / 4);
             return Ok(Part::Odds(Box::new(Solved {
@@ -68,20 +68,12 @@ impl<'a> Solving<'a> {
     fn odds<T>(
         &self,
         log: Option<&Arc<Log>>,
-        solve: impl Fn(Options) -> dice_core::Result<T>,
+        solve: impl FnOnce(&Options) -> dice_core::Result<T>,
     ) -> Result<T> {
         self.context.odds(|options| {
             let options = options.pooled().with_log(log.cloned());
             options.take_on(self.work_done.get().min(options.work()));
-            // The weights of `300000d6kh1` are quickly found, and too long to say anything of.
-            let solved = solve(options.clone()).or_else(|error| {
-                let helps = error.remedies().contains(&Remedy::Approximate)
-                    && options.work_done() < options.work() / 16 * 15;
-                match helps && !self.context.request.limits.exact {
-                    true => solve(options.clone().with_approximation(true)),
-                    false => Err(error),
-                }
-            });
+            let solved = solve(&options);
             self.work_done.set(options.work_done());
             solved
         })

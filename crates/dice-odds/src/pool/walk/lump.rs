@@ -64,7 +64,11 @@ fn traits(network: &Network, place: usize, face: &Value) -> Option<Vec<i64>> {
     let of_nodes = network.nodes.iter().map(|node| match node {
         Node::Filter { test, .. } => test.matches(face).ok().map(i64::from),
         Node::Input(_) | Node::Join(_) | Node::Rank(_) | Node::Expect { .. } => Some(0),
-        Node::Against(..) | Node::Place { .. } | Node::Known(_) | Node::Clamp { .. } => None,
+        Node::Cancel(_)
+        | Node::Among(..)
+        | Node::Place { .. }
+        | Node::Known(_)
+        | Node::Clamp { .. } => None,
     });
     of_readers.chain(of_nodes).collect()
 }

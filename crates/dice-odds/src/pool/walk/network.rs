@@ -97,7 +97,8 @@ impl Network {
             Node::Clamp { .. } => false,
             Node::Input(_)
             | Node::Join(_)
-            | Node::Against(..)
+            | Node::Cancel(_)
+            | Node::Among(..)
             | Node::Place { .. }
             | Node::Rank(_)
             | Node::Expect { .. } => true,
@@ -124,7 +125,9 @@ impl Network {
                     let passed = cells.numbers[rank.cell] as u64;
                     is_exhausted[rank.of] || rank.leading(self.from) == Some((Choice::Keep, passed))
                 }
-                Node::Filter { of, .. } | Node::Against([of, _], _) => is_exhausted[of],
+                Node::Filter { of, .. } | Node::Cancel([of, _]) | Node::Among([of, _], _) => {
+                    is_exhausted[of]
+                }
                 Node::Place { of: [of, _], test, place, cell } => {
                     is_exhausted[of]
                         || cells.numbers[cell] as u64 == place
@@ -166,7 +169,11 @@ impl Network {
         let node = |node: &Node| match node {
             Node::Input(_) | Node::Join(_) | Node::Rank(_) | Node::Expect { .. } => true,
             Node::Filter { test, .. } => !test.needs_sets(),
-            Node::Against(..) | Node::Place { .. } | Node::Known(_) | Node::Clamp { .. } => false,
+            Node::Cancel(_)
+            | Node::Among(..)
+            | Node::Place { .. }
+            | Node::Known(_)
+            | Node::Clamp { .. } => false,
         };
         let reader = |reader: &Reader| match reader {
             Reader::Sum { .. } | Reader::Total { .. } | Reader::Lowest { .. } => true,

@@ -9,7 +9,6 @@ use dice_core::internals::rules::{Choice, Comparison, Criterion, End};
 use dice_core::{Result, Value};
 
 use super::network::{Cells, Face, Network};
-use crate::pool::Relation;
 
 /// Gives how many members of one pool show the face. `of` is an earlier node, and `cell` is a place among
 /// the numbers of the [`Cells`].
@@ -22,8 +21,10 @@ pub(super) enum Node {
         choice: Choice,
         test: Criterion,
     },
-    /// What is left of the first pool, given the second.
-    Against([usize; 2], Relation),
+    /// What is left of the first pool, once the second has cancelled it.
+    Cancel([usize; 2]),
+    /// The members of the first pool that the second has, or those that it has not.
+    Among([usize; 2], Choice),
     /// The members of the first pool that pass a test, whose target is the second's member at a `place` from the end at
     /// which the walk starts. Its cell holds how many of those have gone by.
     Place {
@@ -86,14 +87,9 @@ impl Network {
                     counts[of],
                     counts[of] * u64::from(test.matches_set(face.value, counts[of])?),
                 ),
-                Node::Against([of, other], Relation::Cancel) => {
-                    counts[of].saturating_sub(counts[other])
-                }
-                Node::Against([of, other], Relation::Among(choice)) => {
+                Node::Cancel([of, other]) => counts[of].saturating_sub(counts[other]),
+                Node::Among([of, other], choice) => {
                     share(choice, counts[of], counts[of] * counts[other].min(1))
-                }
-                Node::Against(_, Relation::Place { .. }) => {
-                    unreachable!("it has a node of its own")
                 }
                 Node::Place { of: [of, other], test, place, cell } => {
                     let before = cells[cell] as u64;
@@ -159,7 +155,8 @@ impl Network {
             Node::Input(_)
             | Node::Join(_)
             | Node::Filter { .. }
-            | Node::Against(..)
+            | Node::Cancel(_)
+            | Node::Among(..)
             | Node::Place { .. }
             | Node::Known(_) => true,
         })
@@ -172,7 +169,7 @@ impl Node {
         match self {
             Self::Input(_) | Self::Known(_) => &[],
             Self::Join(parts) => parts,
-            Self::Against(both, _) | Self::Place { of: both, .. } => both,
+            Self::Cancel(both) | Self::Among(both, _) | Self::Place { of: both, .. } => both,
             Self::Filter { of, .. }
             | Self::Rank(Rank { of, .. })
             | Self::Clamp { of, .. }

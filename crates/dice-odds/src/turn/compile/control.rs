@@ -60,6 +60,24 @@ impl Compiler<'_> {
         }
     }
 
+    /// The function's other names stand for nothing, although it may be within a call of itself.
+    pub(super) fn give_parameters(
+        &mut self,
+        id: FunctionId,
+        registers: &[Register],
+        hidden: &mut Vec<(Slot, Name)>,
+    ) {
+        let (program, function) = (self.program, &self.program[id]);
+        let parameter = |(slot, &register): (Slot, _)| {
+            (
+                slot,
+                if program[slot].is_pool { Name::Opaque(register) } else { Name::Value(register) },
+            )
+        };
+        self.give(function.slots.iter().map(|slot| (slot, Name::Unknown)), hidden);
+        self.give(function.parameters.iter().zip(registers).map(parameter), hidden);
+    }
+
     pub(super) fn restore(&mut self, hidden: Vec<(Slot, Name)>) {
         hidden.into_iter().rev().for_each(|(slot, name)| self.names[slot.index()] = name);
     }
@@ -146,11 +164,7 @@ impl Compiler<'_> {
             return None;
         }
         let (arguments, mut hidden) = (self.arguments(id, arguments), Vec::new());
-        self.give(function.slots.iter().map(|slot| (slot, Name::Unknown)), &mut hidden);
-        for (slot, register) in function.parameters.iter().zip(arguments) {
-            let name = if self.program[slot].is_pool { Name::Opaque } else { Name::Value };
-            self.names[slot.index()] = name(register);
-        }
+        self.give_parameters(id, &arguments, &mut hidden);
         self.charge_for_call(id);
         let caller = self.function.replace(id);
         let result = self.value(body);

@@ -165,11 +165,7 @@ impl Compiler<'_> {
     fn function(&mut self, entry: usize, id: FunctionId) {
         let (function, registers) =
             (&self.program[id], self.turn.entries[entry].parameters.clone());
-        self.names[function.slots.indices()].fill(Name::Unknown);
-        for (slot, &register) in function.parameters.iter().zip(&registers) {
-            let name = if self.program[slot].is_pool { Name::Opaque } else { Name::Value };
-            self.names[slot.index()] = name(register);
-        }
+        self.give_parameters(id, &registers, &mut Vec::new());
         self.mirror = match registers[function.parameters.iter().len()..] {
             [sign, offset] => Some(Mirror { sign, offset }),
             _ => None,

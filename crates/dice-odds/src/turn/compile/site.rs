@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use dice_core::internals::program::{Bound, Id, Slot, Slots, ValueId};
 
 use super::{Compiler, Name, Purpose};
-use crate::plan::{FEW_COUNTS, is_symbol_pool, questions};
 use crate::turn::{Guard, Instruction, Part, Register, Site};
+use crate::uses::{FEW_COUNTS, is_symbol_pool, may_have_many_counts, questions};
 
 impl Compiler<'_> {
     pub(super) fn result_site(&mut self, id: Id) -> Register {
@@ -22,25 +22,18 @@ impl Compiler<'_> {
     pub(super) fn name_site(&mut self, slot: Slot, value: Bound, body: Id) -> Vec<(Slot, Name)> {
         let (program, mut given, mut parts) = (self.program, vec![slot], vec![value.into()]);
         if self.purpose != Purpose::Simulation {
-            let mut later = self.given_within(&[body]);
-            later.retain(|&slot| {
-                let may_be_ahead =
-                    |value| matches!(value, Bound::Pool(_)) || !program.effects(value).is_certain();
-                program[slot].bound.is_some_and(may_be_ahead)
-                    && matches!(self.names[slot.index()], Name::Unknown | Name::Opaque(_))
-            });
-            let has_many = |slot: Slot| {
-                program[slot].is_pool && program[slot].uses.readers.len() >= FEW_COUNTS
-            };
             let is_alone = |readers: &[ValueId]| {
+                let has_many = |&later: &Slot| may_have_many_counts(program, later);
                 self.names[slot.index()] == Name::Unknown
                     && (readers.len() < FEW_COUNTS
-                        || readers.len() == FEW_COUNTS && !later.iter().copied().any(has_many))
+                        || readers.len() == FEW_COUNTS
+                            && !self.rolled_within(body).iter().any(has_many))
             };
             match questions(program, slot).filter(|readers| is_alone(readers)) {
                 Some(readers) => parts.extend(readers.iter().map(|&reader| Id::from(reader))),
                 // The planner may look at all of the body, and roll later names with this one.
                 None => {
+                    let later = self.rolled_within(body);
                     parts.push(body);
                     self.rolls_ahead |= !later.is_empty();
                     given.extend(later);
@@ -50,6 +43,18 @@ impl Compiler<'_> {
         let outputs =
             self.site(Part::Name { value, body, given: given.clone() }, &parts, given.len());
         given.into_iter().zip(outputs.into_iter().map(Name::Opaque)).collect()
+    }
+
+    /// The names within a body that could be rolled ahead of their `let`s.
+    fn rolled_within(&self, body: Id) -> Vec<Slot> {
+        let rolls =
+            |value| matches!(value, Bound::Pool(_)) || !self.program.effects(value).is_certain();
+        let mut later = self.given_within(&[body]);
+        later.retain(|&slot| {
+            self.program[slot].bound.is_some_and(rolls)
+                && matches!(self.names[slot.index()], Name::Unknown | Name::Opaque(_))
+        });
+        later
     }
 
     /// The names that are given within some nodes.

@@ -125,9 +125,10 @@ impl<'a> Search<'a> {
         };
         let roll = input.parse(self.context).map_err(|error| input.place(error))?.bind_with(fixed);
         let solved = self.context.odds(|options| {
-            let odds = options.odds(&roll)?;
-            let goal = Goal::like(&odds);
-            Ok((goal.figures(&roll, &odds, &options)?, goal, odds))
+            options.read_odds(&roll, |odds| {
+                let goal = Goal::like(&odds);
+                Ok((goal.figures(&roll, &odds, &options)?, goal, odds))
+            })
         });
         let (figures, goal, odds) = solved.map_err(|error| input.place(error))?;
         let warnings = Warning::all_of(&roll, |warning| input.place(warning));
@@ -213,11 +214,12 @@ impl Trial<'_> {
 
     fn candidate(&self, goal: &Goal, options: &Options) -> dice_core::Result<Candidate> {
         let (roll, name) = (self.bound(), self.name());
-        let odds = options.odds(&roll)?;
-        if !options.take_on(COST * (odds.len() + name.len()) as u64) {
-            return Err(dice_core::Error::over(Limit::Work, "the search takes too much work"));
-        }
-        let figures = goal.figures(&roll, &odds, options)?;
+        let (figures, odds) = options.read_odds(&roll, |odds| {
+            if !options.take_on(COST * (odds.len() + name.len()) as u64) {
+                return Err(dice_core::Error::over(Limit::Work, "the search takes too much work"));
+            }
+            Ok((goal.figures(&roll, &odds, options)?, odds))
+        })?;
         let numbers = self.setting.iter().map(|&(name, value)| (name, Value::from(value)));
         let setting =
             numbers.chain(self.names.iter().map(|&(variable, name)| (variable, name.into())));

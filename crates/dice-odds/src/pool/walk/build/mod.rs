@@ -174,7 +174,8 @@ impl<'a> Builder<'a, '_> {
                         let cell = push(&mut self.plan.network.start.numbers, 0);
                         Node::Place { of: [of, other], test, place, cell }
                     }
-                    relation => Node::Against([of, other], relation),
+                    Relation::Cancel => Node::Cancel([of, other]),
+                    Relation::Among(choice) => Node::Among([of, other], choice),
                 };
                 self.thinned(ours, node)
             }
@@ -191,7 +192,7 @@ impl<'a> Builder<'a, '_> {
     /// In `p.keep.one_of(d["hit","crit"])` a face `{hit,crit}` passes on what is rolled for other faces,
     /// and the walk sees one face at a time.
     fn pairs_texts_with_symbols(&self, faces: &[Value]) -> bool {
-        let is_among = |node: &Node| matches!(node, Node::Against(_, Relation::Among(_)));
+        let is_among = |node: &Node| matches!(node, Node::Among(..));
         self.plan.network.nodes.iter().any(is_among)
             && faces.iter().any(|face| face.as_text().is_some())
             && faces.iter().any(|face| face.as_symbols().is_some())

@@ -10,7 +10,7 @@ use crate::algebra::Odds;
 use crate::pool::member::MemberOdds;
 use crate::pool::walk::node::{Node, Rank};
 use crate::pool::walk::plan::{Guess, Source, Stretch};
-use crate::pool::{Pool, Relation, Step};
+use crate::pool::{Pool, Step};
 use crate::stop::{Attempt, Stop};
 
 impl Builder<'_, '_> {
@@ -33,7 +33,7 @@ impl Builder<'_, '_> {
             Step::Joint(Joint::First { choice, count }) => first(stream, choice, count)?,
             Step::Joint(Joint::Cancel(ref others)) => {
                 let (of, other) = (self.node_of(&stream), self.push(Node::Known(others.clone())));
-                self.thinned(stream, Node::Against([of, other], Relation::Cancel))
+                self.thinned(stream, Node::Cancel([of, other]))
             }
             Step::Reroll(Again { limit: Some(0), .. }) => stream,
             Step::Reroll(Again { limit, .. }) => {
@@ -62,8 +62,7 @@ impl Builder<'_, '_> {
                 };
                 let chosen = self.rank(eligible, Choice::Keep, End::Low, count);
                 let (of, other) = (self.node_of(&stream), self.node_of(&chosen));
-                let rest =
-                    self.thinned(stream.clone(), Node::Against([of, other], Relation::Cancel));
+                let rest = self.thinned(stream.clone(), Node::Cancel([of, other]));
                 self.replaced(stream, &chosen, &rest, fresh)
             }
             Step::Explode { compound: true, .. } => self.compounded(stream, step, pool)?,
