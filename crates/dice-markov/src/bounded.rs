@@ -144,7 +144,10 @@ pub(crate) fn send(
             |width| {
                 let chance = &chances[place * width..][..width];
                 let rows = sums.chunks_exact_mut(2 * width).zip(strip.words.chunks_exact(width));
-                rows.for_each(|(sum, weight)| add_product(sum, weight, chance));
+                // `for_each` is not inlined, and so would lose the constant width.
+                for (sum, weight) in rows {
+                    add_product(sum, weight, chance);
+                }
             },
         );
     }

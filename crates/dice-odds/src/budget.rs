@@ -142,7 +142,7 @@ impl<'a> Budget<'a> {
     #[inline]
     pub fn spend(&self, work: u64) -> Result<()> {
         self.spent.set(self.spent.get().saturating_add(work));
-        if self.spent.get() > self.next_poll.get() { self.poll() } else { Ok(()) }
+        if self.spent.get() > self.next_poll.get() { self.poll(work) } else { Ok(()) }
     }
 
     /// Refuses a job whose work is known to be too much before any of it is done. Spends nothing.
@@ -244,10 +244,12 @@ impl<'a> Budget<'a> {
         self.shared.set(self.spent.get());
     }
 
-    /// Checks the limit of work, and reports to the watcher.
+    /// Checks the limit of work, which has just grown by so much, and reports to the watcher.
     #[cold]
-    fn poll(&self) -> Result<()> {
-        self.afford(0)?;
+    fn poll(&self, last: u64) -> Result<()> {
+        // One large step that is refused is never taken. The mean of `1000000d6kh1` then leaves the limit for its bounds.
+        let untaken = if last > WATCH_EVERY { last } else { 0 };
+        self.afford(0).inspect_err(|_| self.spent.set(self.spent.get() - untaken))?;
         let (work, limit) = (self.spent.get(), self.options.work());
         self.next_poll.set(work.saturating_add(WATCH_EVERY).min(self.limit.get()));
         if self.options.watch(Progress { work, limit }).is_break() {

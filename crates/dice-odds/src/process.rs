@@ -21,6 +21,8 @@ use crate::weights::big;
 
 /// Gains that are further apart than this, for each of them, are sparse.
 const MAX_GAP: u64 = 256;
+/// A loop has exact moments only by its rows, so those may be much emptier.
+const MAX_GAP_IN_A_LOOP: u64 = 1 << 16;
 
 /// A budget, as the solver sees it.
 pub(crate) struct Meter<'a> {
@@ -49,10 +51,13 @@ pub(crate) fn solve(
 
     let mut solver = Solver::new(model, ends.len()).map_err(explain)?;
     let mut tail = Tail::Unknown;
+    if are_sparse(
+        solver.gains(),
+        if solver.gains_in_a_loop() { MAX_GAP_IN_A_LOOP } else { MAX_GAP },
+    ) {
+        return Ok(None);
+    }
     if !solver.gains_in_a_loop() {
-        if are_sparse(solver.gains()) {
-            return Ok(None);
-        }
         if let Some(arrivals) = budget.if_affordable(|| solver.exactly().map_err(explain))? {
             let tail = if leaks { Tail::Unknown } else { Tail::None };
             return results(budget, &arrivals, ends, unit, tail).map(Some);
@@ -64,10 +69,9 @@ pub(crate) fn solve(
     results(budget, &solver.within(leeway).map_err(explain)?, ends, unit, tail).map(Some)
 }
 
-fn are_sparse(gains: &[i64]) -> bool {
+fn are_sparse(gains: &[i64], gap: u64) -> bool {
     let widest = gains.iter().map(|gain| gain.unsigned_abs()).max().unwrap_or(0);
-    widest > MAX_GAP
-        && widest / MAX_GAP > IndexSet::<_, FxBuildHasher>::from_iter(gains).len() as u64
+    widest > gap && widest / gap > IndexSet::<_, FxBuildHasher>::from_iter(gains).len() as u64
 }
 
 /// Gives the greatest number that every gain is a multiple of, and makes each gain that multiple. For 50 and 75 it is 25.

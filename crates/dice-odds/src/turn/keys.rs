@@ -8,9 +8,16 @@ use rustc_hash::FxBuildHasher;
 
 use super::Word;
 
+/// So many bits of a packed list are its place on its page.
+const PAGE_BITS: usize = 4;
+const UNMET: u32 = u32::MAX;
+
 /// Lists of words, each of some *kind*, numbered in the order in which they were met.
 ///
 /// The words of a list share 64 bits evenly, with its kind. Only a list that does not fit is kept whole.
+///
+/// `war(40, 30)` is soon followed by `war(39, 29)`. So lists that differ only in their lowest bits share a *page*, and
+/// only the pages are hashed. A hash of each list would miss the cache for every one of ten million states.
 #[derive(Debug, Default)]
 pub struct Keys {
     /// By kind.
@@ -18,7 +25,9 @@ pub struct Keys {
     /// The lowest bits of a packed list: its kind, and below that whether it is kept whole.
     kind_bits: u32,
     packed: Vec<u64>,
-    numbers: HashTable<u32>,
+    /// The place of each page, by the bits that its lists share.
+    places: HashTable<(u64, u32)>,
+    pages: Vec<[u32; 1 << PAGE_BITS]>,
     whole: IndexSet<Box<[Word]>, FxBuildHasher>,
     bytes_of_whole: u64,
     spare: Vec<Word>,
@@ -29,19 +38,18 @@ struct Shape {
     /// How many words a list has, and the bits of each.
     length: usize,
     bits: u32,
-    /// The last list that was asked for. At first it is none that there could be.
-    last: u64,
-    last_number: u32,
+    /// The bits of a packed list that are its place on its page, and all the others.
+    on_page: [u8; PAGE_BITS],
+    of_page: u64,
+    /// The page that was last asked for. At first it is none that there could be.
+    last: (u64, u32),
 }
 
 impl Keys {
     /// For kinds of list that have these lengths.
     pub fn new(lengths: impl Iterator<Item = usize> + Clone) -> Self {
         let kind_bits = 2 + lengths.clone().count().max(1).ilog2();
-        let bits = |length: usize| ((64 - kind_bits) as usize / length.max(1)) as u32;
-        let shapes = lengths
-            .map(|length| Shape { length, bits: bits(length), last: u64::MAX, last_number: 0 })
-            .collect();
+        let shapes = lengths.map(|length| Shape::new(length, kind_bits)).collect();
         Self { shapes, kind_bits, ..Self::default() }
     }
 
@@ -58,15 +66,19 @@ impl Keys {
             key = self.keep_whole(words);
         }
         let key = key << self.kind_bits | (kind as u64) << 1 | u64::from(excess != 0);
-        // A site that reads no names has only one key.
-        let Shape { last, last_number, .. } = &mut self.shapes[kind];
-        if *last != key {
-            let known =
-                self.numbers.find(hash(key), |&at| self.packed[at as usize] == key).copied();
-            *last_number = known.unwrap_or_else(|| add(&mut self.numbers, &mut self.packed, key));
-            *last = key;
+        let Shape { on_page, of_page, last, .. } = &mut self.shapes[kind];
+        let page = key & *of_page;
+        if last.0 != page {
+            let known = self.places.find(hash(page), |known| known.0 == page).copied();
+            *last = known.unwrap_or_else(|| add_page(&mut self.places, &mut self.pages, page));
         }
-        *last_number as usize
+        let place = on_page.iter().fold(0, |place, bit| place << 1 | (key >> bit & 1) as usize);
+        let number = &mut self.pages[last.1 as usize][place];
+        if *number == UNMET {
+            *number = self.packed.len() as u32;
+            self.packed.push(key);
+        }
+        *number as usize
     }
 
     /// Gives the kind of the list that has a number, and leaves its words in `words`.
@@ -94,7 +106,8 @@ impl Keys {
     /// About how much memory it holds, with room for its table to be moved.
     #[inline]
     pub fn bytes(&self) -> u64 {
-        8 * self.packed.capacity() as u64 + 9 * self.numbers.capacity() as u64 + self.bytes_of_whole
+        let pages = (4 << PAGE_BITS) * self.pages.capacity() + 28 * self.places.capacity();
+        (8 * self.packed.capacity() + pages) as u64 + self.bytes_of_whole
     }
 
     #[inline(never)]
@@ -109,20 +122,28 @@ impl Keys {
     }
 }
 
-#[inline(never)]
-fn add(numbers: &mut HashTable<u32>, packed: &mut Vec<u64>, key: u64) -> u32 {
-    let no_room = |_: &u32| unreachable!("it has room");
-    let number = packed.len() as u32;
-    packed.push(key);
-    if numbers.len() == numbers.capacity() {
-        // Its own way to grow would read the keys in no order, and miss the cache for each.
-        *numbers = HashTable::with_capacity(packed.len().max(16) * 3 / 2);
-        for (at, &key) in (0..number).zip(&*packed) {
-            numbers.insert_unique(hash(key), at, no_room);
-        }
+impl Shape {
+    fn new(length: usize, kind_bits: u32) -> Self {
+        let bits = ((64 - kind_bits) as usize / length.max(1)) as u32;
+        // The words take turns, from their lowest bits up. The very lowest is 0 in every whole number.
+        let on_page = std::array::from_fn(|at| {
+            let (bit, word) = (at / length.max(1), at % length.max(1));
+            (kind_bits as usize + word * bits as usize + bit + 1).min(63) as u8
+        });
+        let of_page = on_page.iter().fold(u64::MAX, |others, bit| others & !(1 << bit));
+        Self { length, bits, on_page, of_page, last: (u64::MAX, 0) }
     }
-    numbers.insert_unique(hash(key), number, no_room);
-    number
+}
+
+#[inline(never)]
+fn add_page(
+    places: &mut HashTable<(u64, u32)>,
+    pages: &mut Vec<[u32; 1 << PAGE_BITS]>,
+    page: u64,
+) -> (u64, u32) {
+    let place = (page, pages.len() as u32);
+    pages.push([UNMET; 1 << PAGE_BITS]);
+    *places.insert_unique(hash(page), place, |known| hash(known.0)).get()
 }
 
 /// What is added to a word so that small negative ones fit too.

@@ -17,6 +17,7 @@ pub struct Machine<'t> {
     /// What that was compiled from.
     pub program: &'t Program,
     registers: Vec<Word>,
+    passed: Vec<Word>,
     /// What its odd words stand for.
     pub values: Values,
     /// How many instructions it has run, and the work of those that took the slow way. Its user takes these.
@@ -40,7 +41,7 @@ impl<'t> Machine<'t> {
     /// The turn must be of the program.
     pub fn new(turn: &'t Turn, program: &'t Program) -> Self {
         let (registers, values) = (turn.registers.clone(), turn.values.clone());
-        Self { turn, program, registers, values, instructions: 0, slow_work: 0 }
+        Self { turn, program, registers, passed: Vec::new(), values, instructions: 0, slow_work: 0 }
     }
 
     /// The words of some registers.
@@ -53,6 +54,36 @@ impl<'t> Machine<'t> {
     #[inline]
     pub fn write(&mut self, registers: &[Register], words: &[Word]) {
         registers.iter().zip(words).for_each(|(&register, &word)| self[register] = word);
+    }
+
+    /// Gives each parameter the word of its argument, and tells whether all are whole numbers.
+    #[inline(always)]
+    pub fn pass(&mut self, arguments: &[Register], parameters: &[Register]) -> bool {
+        // An argument may be another parameter, as in `race(b, a)`, so all are read first.
+        #[inline(always)]
+        fn at_once<const N: usize>(all: &mut [Word], from: &[Register], to: &[Register]) -> bool {
+            let words: [Word; N] = std::array::from_fn(|at| all[from[at].index()]);
+            (0..N).for_each(|at| all[to[at].index()] = words[at]);
+            words.iter().fold(0, |bits, word| bits | word.0) & 1 == 0
+        }
+        match arguments.len() {
+            1 => at_once::<1>(&mut self.registers, arguments, parameters),
+            2 => at_once::<2>(&mut self.registers, arguments, parameters),
+            3 => at_once::<3>(&mut self.registers, arguments, parameters),
+            4 => at_once::<4>(&mut self.registers, arguments, parameters),
+            5 => at_once::<5>(&mut self.registers, arguments, parameters),
+            6 => at_once::<6>(&mut self.registers, arguments, parameters),
+            _ => {
+                let Self { registers, passed, .. } = self;
+                passed.clear();
+                passed.extend(arguments.iter().map(|from| registers[from.index()]));
+                parameters
+                    .iter()
+                    .zip(&*passed)
+                    .for_each(|(to, &word)| registers[to.index()] = word);
+                passed.iter().all(|word| word.as_whole().is_some())
+            }
+        }
     }
 
     /// Runs the code from an instruction on.

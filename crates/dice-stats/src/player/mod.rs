@@ -22,7 +22,6 @@ pub(crate) struct Player<'a> {
     /// The calls whose callers go on, and the registers that those still need.
     callers: Vec<Caller<'a>>,
     saved: Vec<Word>,
-    arguments: Vec<Word>,
 }
 
 struct Caller<'a> {
@@ -49,10 +48,7 @@ struct Left {
 impl<'a> Player<'a> {
     pub fn new(turn: &'a Turn, program: &'a Program, limits: Limits) -> Self {
         let (machine, parts) = (Machine::new(turn, program), Parts::new(turn));
-        let most = turn.entries.iter().map(|entry| entry.parameters.len()).max();
-        let (callers, saved, arguments) =
-            (Vec::new(), Vec::new(), vec![Word::ZERO; most.unwrap_or(0)]);
-        Self { machine, parts, limits, callers, saved, arguments }
+        Self { machine, parts, limits, callers: Vec::new(), saved: Vec::new() }
     }
 
     /// Whether it is worth asking it to play.
@@ -121,17 +117,11 @@ impl<'a> Player<'a> {
         parameters: &[Register],
         left: &mut Left,
     ) -> Option<()> {
-        // An argument may be another parameter, as in `race(b, a)`.
-        let (passed, mut are_whole) = (&mut self.arguments[..arguments.len()], true);
-        for (word, &argument) in passed.iter_mut().zip(arguments) {
-            *word = self.machine[argument];
-            are_whole &= word.as_whole().is_some();
-        }
-        self.machine.write(parameters, passed);
+        let are_whole = self.machine.pass(arguments, parameters);
         if are_whole && self.machine.slow_work == 0 {
             return Some(());
         }
-        for &word in passed.iter().filter(|word| word.as_pool().is_none()) {
+        for word in self.machine.read(parameters).filter(|word| word.as_pool().is_none()) {
             left.take(bulk(&self.machine.values.value(word)))?;
         }
         left.take(std::mem::take(&mut self.machine.slow_work)).filter(|()| self.has_room())

@@ -20,17 +20,23 @@ const MOST_WAYS: u64 = 1 << 18;
 /// In entries. A tree that is full still serves.
 const LARGEST_TREE: usize = 1 << 19;
 
-/// A link that leads nowhere yet, and the mark of one that leads to an answer.
-const UNKNOWN: u32 = 0;
-const ANSWER: u32 = 1 << 31;
+/// Where some faces lead: to a *fork*, which is a die of so many `sides` with a link for each face, from `to` on. With no
+/// sides it leads to the answer of that number.
+#[derive(Clone, Copy)]
+struct Link {
+    sides: u32,
+    to: u32,
+}
+
+const UNKNOWN: Link = Link { sides: 0, to: u32::MAX };
 
 #[derive(Default)]
 pub(super) struct Parts {
     keys: Keys,
     /// By key: where its first link is.
     roots: Vec<u32>,
-    /// Links, and the forks that they lead to. A fork is the sides of a die, and then a link for each face.
-    tree: Vec<u32>,
+    /// The first links are one for each site, for those that have no key.
+    tree: Vec<Link>,
     /// Where each fork is, and the link that leads to it.
     forks: Vec<(u32, u32)>,
     answers: Vec<Answer>,
@@ -59,8 +65,7 @@ struct Retracing<'r, S> {
 impl Parts {
     pub fn new(turn: &Turn) -> Self {
         let keys = Keys::new(turn.sites.iter().map(|site| site.key.len()));
-        // No fork is at 0, which stands for none.
-        Self { keys, tree: vec![UNKNOWN], ..Self::default() }
+        Self { keys, tree: vec![UNKNOWN; turn.sites.len()], ..Self::default() }
     }
 
     /// That of all but the tree, which has a limit of its own.
@@ -79,21 +84,15 @@ impl Parts {
         left: &mut Left,
     ) -> Option<u32> {
         let site = &machine.turn.sites[at];
-        let key = self.keys.number(at, machine.read(&site.key));
-        if key == self.roots.len() {
-            self.roots.push(self.tree.len() as u32);
-            self.tree.push(UNKNOWN);
+        let root = if site.key.is_empty() { at } else { self.root(at, machine.read(&site.key)) };
+        let (mut link, mut next) = (root, self.tree[root]);
+        while next.sides > 0 {
+            link = next.to as usize + source.draw(next.sides.into()).ok()? as usize - 1;
+            next = self.tree[link];
         }
-        let mut link = self.roots[key] as usize;
-        let answer = loop {
-            match self.tree[link] {
-                UNKNOWN => break self.ask_roller(site, key, link, machine, source, left)?,
-                answer @ ANSWER.. => break self.answers[(answer - ANSWER) as usize],
-                fork => {
-                    let sides = self.tree[fork as usize].into();
-                    link = fork as usize + source.draw(sides).ok()? as usize;
-                }
-            }
+        let answer = match self.answers.get(next.to as usize) {
+            Some(&known) => known,
+            None => self.ask_roller(site, root, link, machine, source, left)?,
         };
         left.draws = left.draws.checked_sub(answer.draws.into())?;
         left.take(answer.steps.into())?;
@@ -101,13 +100,24 @@ impl Parts {
         Some(site.next)
     }
 
+    #[inline(always)]
+    fn root(&mut self, site: usize, key: impl Iterator<Item = Word> + Clone) -> usize {
+        let key = self.keys.number(site, key);
+        if key == self.roots.len() {
+            self.roots.push(self.tree.len() as u32);
+            self.tree.push(UNKNOWN);
+        }
+        self.roots[key] as usize
+    }
+
     /// Finds the faces that lead to a link, so that the quick way need not note them.
-    fn retrace(&mut self, key: usize, mut link: usize) {
+    fn retrace(&mut self, root: usize, mut link: usize) {
         self.drawn.clear();
-        while link != self.roots[key] as usize {
+        while link != root {
             let (fork, before) =
-                self.forks[self.forks.partition_point(|&(fork, _)| (fork as usize) < link) - 1];
-            self.drawn.push((self.tree[fork as usize].into(), (link - fork as usize) as u64));
+                self.forks[self.forks.partition_point(|&(fork, _)| fork as usize <= link) - 1];
+            self.drawn
+                .push((self.tree[before as usize].sides.into(), (link - fork as usize + 1) as u64));
             link = before as usize;
         }
         self.drawn.reverse();
@@ -118,7 +128,7 @@ impl Parts {
     fn ask_roller(
         &mut self,
         site: &Site,
-        key: usize,
+        root: usize,
         mut link: usize,
         machine: &mut Machine,
         source: &mut impl Randomness,
@@ -130,7 +140,7 @@ impl Parts {
             Part::Argument(parameter, pool) => (pool.into(), Some(parameter)),
             Part::Sum(_) => return None,
         };
-        self.retrace(key, link);
+        self.retrace(root, link);
         let names = site.names.iter().map(|&(slot, register)| match machine[register].as_pool() {
             Some(pool) => (slot, Cow::Borrowed(&self.pools[pool])),
             None => (slot, Cow::Owned(Rolled::Total(machine.values.value(machine[register])))),
@@ -171,11 +181,11 @@ impl Parts {
             for &(sides, face) in &self.drawn[known..] {
                 let fork = self.tree.len();
                 self.forks.push((fork as u32, link as u32));
-                self.tree[std::mem::replace(&mut link, fork + face as usize)] = fork as u32;
-                self.tree.push(sides as u32);
-                self.tree.resize(fork + 1 + sides as usize, UNKNOWN);
+                self.tree[link] = Link { sides: sides as u32, to: fork as u32 };
+                self.tree.resize(fork + sides as usize, UNKNOWN);
+                link = fork + face as usize - 1;
             }
-            self.tree[link] = ANSWER + self.answers.len() as u32;
+            self.tree[link] = Link { sides: 0, to: self.answers.len() as u32 };
             self.answers.push(answer);
         }
         Some(answer)
