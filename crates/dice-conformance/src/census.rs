@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use dice_core::Expr;
 use dice_core::internals::program::{
-    Control, Faces, FunctionId, Id, Op, PoolOp, Program, Slot, ValueOp,
+    Control, Each, Faces, FunctionId, Id, Op, PoolOp, Program, Slot, ValueOp,
 };
-use dice_core::internals::resolve;
 use dice_core::internals::rules::{Arg, Modifier, Operand, Question, Test};
+use dice_core::internals::{self, resolve};
 
 /// One kind of node in one position, such as an `if` as the first pool of `wins`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,8 +59,8 @@ impl Census {
             each.max().unwrap_or(Shares::Nothing)
         };
         for id in program.ids() {
-            // A total is no node to its writer.
-            if matches!(program[id], Op::Value(ValueOp::Total(_))) {
+            // A total is no node to its writer, and nor is a run apart from its `given`.
+            if matches!(program[id], Op::Value(ValueOp::Total(_))) || program.is_run(id) {
                 continue;
             }
             let names = positions(program, id);
@@ -113,6 +113,7 @@ fn kind(program: &Program, id: Id) -> &'static str {
             Control::Unpack { .. } => "unpack",
             Control::If { .. } => "if",
             Control::Case { .. } => "case",
+            Control::Run { .. } | Control::Given { .. } => "given",
             Control::Inlined { .. } => "definition",
             Control::Call { function, .. } if is_caller(*function) => "recursion",
             Control::Call { .. } => "call",
@@ -144,7 +145,14 @@ fn kind(program: &Program, id: Id) -> &'static str {
             ValueOp::Control(control) => of_control(control, caller),
         },
         Op::Pool(op) => match op {
+            PoolOp::Dice { faces: Faces::Of(die), .. } if internals::kind(die).is_defined() => {
+                "defined"
+            }
             PoolOp::Dice { .. } => "dice",
+            PoolOp::Take { .. } => "take",
+            PoolOp::Bag(_) => "bag",
+            PoolOp::Range(..) => "range",
+            PoolOp::Each(_) => "each",
             PoolOp::Draw { .. } => "draw",
             PoolOp::Members(_) => "pool",
             PoolOp::Repeat { .. } => "repeat",
@@ -160,9 +168,13 @@ fn kind(program: &Program, id: Id) -> &'static str {
 /// A name for each operand of a node.
 fn positions(program: &Program, id: Id) -> Vec<&'static str> {
     let each = |name| vec![name; program.operands(id).len()];
-    let of_dice = |count: &Arg<_>, faces: &Faces<_>| {
-        let sides = matches!(faces, Faces::Sides(_)).then_some("sides");
-        count.computed().map(|_| "count").into_iter().chain(sides).collect()
+    let counted = |count: &Arg<_>, others| {
+        count.computed().map(|_| "count").into_iter().chain(others).collect()
+    };
+    let of_faces = |faces: &Faces<_>| match faces {
+        Faces::Of(_) | Faces::Sides(_) => vec!["sides"],
+        Faces::Counted(_) => each("copies"),
+        Faces::Chance(_) => vec!["chance"],
     };
     match &program[id] {
         Op::Value(op) => match op {
@@ -197,11 +209,16 @@ fn positions(program: &Program, id: Id) -> Vec<&'static str> {
             ValueOp::Control(control) => of_control(control),
         },
         Op::Pool(op) => match op {
-            PoolOp::Dice { count, faces } | PoolOp::Draw { count, faces } => of_dice(count, faces),
-            PoolOp::Members(_) => each("member"),
-            PoolOp::Repeat { times, .. } => {
-                times.computed().map(|_| "count").into_iter().chain(["member"]).collect()
+            PoolOp::Dice { count, faces } | PoolOp::Draw { count, faces } => {
+                counted(count, of_faces(faces))
             }
+            PoolOp::Take { count, .. } => counted(count, vec!["pool"]),
+            PoolOp::Bag(faces) => of_faces(faces),
+            PoolOp::Range(..) => vec!["first", "later"],
+            PoolOp::Each(Each { filter: None, .. }) => vec!["pool", "member"],
+            PoolOp::Each(_) => vec!["pool", "condition", "member"],
+            PoolOp::Members(_) => each("member"),
+            PoolOp::Repeat { times, .. } => counted(times, vec!["member"]),
             PoolOp::Modified { modifiers, .. } => {
                 ["pool"].into_iter().chain(modifiers.iter().flat_map(of_modifier)).collect()
             }
@@ -222,7 +239,8 @@ fn of_control<B>(control: &Control<B>) -> Vec<&'static str> {
                 .flat_map(|(test, _)| of_test(test, ["target", "others"]).chain(["first result"]));
             ["subject"].into_iter().chain(arms).chain(["last result"]).collect()
         }
-        Control::Inlined { .. } => vec!["result"],
+        Control::Given { .. } => vec!["condition", "result"],
+        Control::Run { .. } | Control::Inlined { .. } => vec!["result"],
         Control::Call { arguments, .. } => vec!["argument"; arguments.len()],
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use dice_conformance::{Census, Nestings, Pair, Shares};
 
 /// Kinds that are whatever their last operand is.
-const PASSING: &str = "label let unpack if case definition call recursion";
-const POOLS: &str = "name sum dice draw pool repeat modified";
+const PASSING: &str = "label let unpack given if case definition call recursion";
+const POOLS: &str = "name sum dice defined draw take bag range each pool repeat modified";
 const NUMBERS: &str =
     "variable question wins fold product unary power round extreme compare logic symbols";
 
@@ -14,6 +14,8 @@ const NUMBERS: &str =
 #[derive(Clone, Copy, PartialEq)]
 enum Takes {
     Number,
+    /// A number that rolls nothing.
+    Settled,
     Value,
     Pool,
     /// A value or a pool, as it is wanted.
@@ -23,23 +25,26 @@ enum Takes {
 }
 
 const POSITIONS: &[(Takes, &str, &[&str])] = &[
-    (Takes::Number, "sum product extreme logic", &["first", "later"]),
+    (Takes::Number, "sum product extreme logic range", &["first", "later"]),
     (Takes::Number, "power compare", &["left", "right"]),
     (Takes::Number, "round", &["value", "places"]),
     (Takes::Number, "unary", &["value"]),
-    (Takes::Number, "if", &["condition"]),
+    (Takes::Number, "if given each", &["condition"]),
     (Takes::Number, "case", &["subject", "target"]),
     (Takes::Number, "question", &["success", "failure", "place"]),
     (Takes::Number, "dice draw", &["count", "sides"]),
-    (Takes::Number, "repeat", &["count"]),
+    (Takes::Number, "repeat take defined", &["count"]),
+    (Takes::Number, "bag", &["sides"]),
+    (Takes::Number, "dice", &["chance"]),
+    (Takes::Settled, "dice draw bag", &["copies"]),
     (Takes::Number, "modified", &["rank count", "first count", "lowest count", "bound"]),
     (Takes::Number, "modified", &["explosion limit", "rr limit"]),
     (Takes::Number, "modified", &["filter target", "explosion target", "reroll target"]),
     (Takes::Number, "modified", &["rr target", "lowest target", "critical target"]),
     (Takes::Value, "tuple", &["first", "later"]),
-    (Takes::Value, "pool repeat", &["member"]),
+    (Takes::Value, "pool repeat each", &["member"]),
     (Takes::Value, "fold", &["start"]),
-    (Takes::Pool, "question fold modified", &["pool"]),
+    (Takes::Pool, "question fold modified take each", &["pool"]),
     (Takes::Pool, "wins", &["first pool", "second pool"]),
     (Takes::Pool, "question case", &["others"]),
     (Takes::Pool, "question", &["failure others"]),
@@ -51,7 +56,7 @@ const POSITIONS: &[(Takes, &str, &[&str])] = &[
     (Takes::Pool, "modified", &["cancel others", "filter others", "reroll others"]),
     (Takes::Pool, "sum", &["result"]),
     (Takes::Either, "let", &["value"]),
-    (Takes::Either, "label let unpack definition", &["result"]),
+    (Takes::Either, "label let unpack given definition", &["result"]),
     (Takes::Either, "if case", &["first result", "last result"]),
     (Takes::Either, "call recursion", &["argument"]),
     (Takes::Tuple, "unpack", &["value"]),
@@ -64,13 +69,14 @@ fn allowed() -> BTreeSet<Pair> {
     for &(takes, outers, operands) in POSITIONS {
         let kinds: &[(bool, &[&str])] = match takes {
             Takes::Number => &[(false, &[PASSING, POOLS, NUMBERS])],
+            Takes::Settled => &[(false, &["variable sum product extreme"])],
             Takes::Value => &[(false, &[PASSING, POOLS, NUMBERS, "tuple"])],
             Takes::Pool => &[(true, &[PASSING, POOLS])],
             Takes::Either => {
                 &[(false, &[PASSING, POOLS, NUMBERS, "tuple"]), (true, &[PASSING, POOLS])]
             }
             Takes::Tuple => &[(false, &[PASSING, "tuple"])],
-            Takes::Symbols => &[(false, &[PASSING, "sum pool repeat modified"])],
+            Takes::Symbols => &[(false, &[PASSING, "sum pool repeat each take modified"])],
         };
         for position in
             outers.split(' ').flat_map(|outer| operands.iter().map(move |&at| (outer, at)))

@@ -144,9 +144,12 @@ fn every_method_runs_and_can_be_turned_off_alone() {
     assert!(idle.is_empty(), "these never ran: {idle:?}");
 }
 
-/// Two methods wait for more dice, or more uses of a name, than the other generators give.
+/// A few methods wait for more dice, or more uses of a name, than the other generators give.
 fn rare_shape(generator: &mut Generator, number: u64) -> Expr {
-    let text = match number % 2 {
+    let text = match number % 3 {
+        2 => {
+            "let p=draw(N, d[1..4:2]); tuple(matches(each x in p; x%2), distinct(each x in p; x//2)>F)"
+        }
         0 => "max(if d2=1 then (let p=Nd4; p.keep_highest(2)+p.keep.at_most(F)) else d4)",
         _ => {
             "let a=7d4; let z=7d4; if count(a=4)>count(z=4) then count(a=1)*count(z=F)

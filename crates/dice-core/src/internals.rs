@@ -6,7 +6,8 @@
 pub use crate::bounds::{Interval, Ranges};
 pub use crate::combined::{Combiner, Subject, combine, combiner};
 pub use crate::die::exploding::{exploding_end, penetrates};
-pub use crate::die::kind::{Kind, keyed, kind};
+pub use crate::die::face::no_faces;
+pub use crate::die::kind::{Kind, defined, keyed, kind};
 pub use crate::error::brief;
 pub use crate::expr::build::build;
 pub use crate::expr::definition::{Callee, Table, bodies, written_definition};

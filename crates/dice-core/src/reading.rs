@@ -183,7 +183,11 @@ pub fn is_yes_or_no(roll: &Expr) -> bool {
     let (mut pending, mut called, mut asks) = (vec![(roll, None)], HashSet::new(), false);
     while let Some((expr, table)) = pending.pop() {
         let parts = match expr.node() {
-            Node::Label(body, _) | Node::Let { body, .. } | Node::Unpack { body, .. } => vec![body],
+            Node::Label(body, _)
+            | Node::Given { body, .. }
+            | Node::Apart(body)
+            | Node::Let { body, .. }
+            | Node::Unpack { body, .. } => vec![body],
             Node::If { then, otherwise, .. } => vec![then, otherwise],
             Node::Case { arms, otherwise, .. } => {
                 arms.iter().map(|arm| &arm.1).chain([otherwise]).collect()
@@ -200,7 +204,10 @@ pub fn is_yes_or_no(roll: &Expr) -> bool {
             {
                 Vec::new()
             }
-            Node::Compare(..) | Node::Logic(..) | Node::Unary(Unary::Not, _) => Vec::new(),
+            Node::Dice { faces: Faces::Chance(_), .. }
+            | Node::Compare(..)
+            | Node::Logic(..)
+            | Node::Unary(Unary::Not, _) => Vec::new(),
             _ => return false,
         };
         asks |= parts.is_empty();
@@ -211,7 +218,9 @@ pub fn is_yes_or_no(roll: &Expr) -> bool {
 
 /// Whether a pool is written to leave one die at most.
 pub fn is_one_die(pool: &Expr) -> bool {
-    if pool.facts().size == Some(1) {
+    let draws_one =
+        matches!(pool.unlabelled().node(), Node::Draw { count: Arg::Written(Number::ONE), .. });
+    if pool.facts().size == Some(1) || draws_one {
         return true;
     }
     let Node::Modified { pool, modifiers } = pool.unlabelled().node() else { return false };

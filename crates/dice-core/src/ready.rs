@@ -138,6 +138,10 @@ dice! {
         [2, 4, 6, 8, 10].map(Value::from).into_iter().chain(["MISFIRE".into()]).map(Face::new)
     );
 
+    /// The 52 playing cards, as tuples of a rank from 2 to 14 and a suit: `clubs`, `diamonds`, `hearts` or `spades`.
+    cards = Die::with_faces((2..=14).flat_map(|rank| {
+        ["clubs", "diamonds", "hearts", "spades"].map(|suit| Face::new([Value::from(rank), suit.into()]))
+    }));
     /// The Genesys boost die.
     gsys_boost = genesys("- - S SA AA A");
     /// The Genesys setback die.

@@ -24,7 +24,7 @@ impl Yields {
     }
 
     #[inline]
-    pub fn or(self, other: Self) -> Self {
+    pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 

@@ -170,6 +170,12 @@ impl Options {
             .is_none_or(|error| matches!(error.kind(), ErrorKind::UnknownName | ErrorKind::Limit))
     }
 
+    /// Whether a whole text is right, with all of its names.
+    #[cold]
+    pub(crate) fn reads(&self, text: &str) -> bool {
+        self.read_as(Dialect::Native, text, Extent::Whole, &|_| false).is_ok()
+    }
+
     #[inline]
     pub(crate) fn check_length(&self, text: &str) -> Result<()> {
         if text.len() > self.limits().text() { Err(self.too_long(text)) } else { Ok(()) }

@@ -187,6 +187,11 @@ impl<'t> Source<'t> {
         self.error(ErrorKind::Ambiguous, place, message).with_fixes(self.fixes(place, readings))
     }
 
+    /// Whether a text could be offered. None can while an offer is itself being tried.
+    pub fn works(&self, text: &str) -> bool {
+        (self.judge)(text)
+    }
+
     /// `text` in place of the whole roll, if that can be rolled.
     pub fn offer(&self, text: String, effect: &str) -> Option<Fix> {
         let whole = self.span(Place { start: 0, end: self.folded.len() });

@@ -6,10 +6,10 @@
 use std::fmt;
 
 use dice_core::internals::{
-    Arg, Comparison, CountReading, Grade, Node, Sign, Test, Unary, bodies, count_reading, facts,
-    is_constant, native_source, node, sort, span, translation_warnings,
+    Arg, Comparison, CountReading, Grade, Node, Question, Sign, Test, Unary, bodies, count_reading,
+    facts, is_constant, native_source, node, sort, span, translation_warnings,
 };
-use dice_core::{Error, ErrorKind, Expr, Fix, Number, Origin, Remedy, Span};
+use dice_core::{Error, ErrorKind, Expr, Fix, Number, Origin, Remedy, Span, ready};
 
 use crate::source::working;
 use crate::{Dialect, Options};
@@ -95,10 +95,16 @@ fn warnings_of(roll: &Expr, source: &str) -> Vec<Warning> {
             let typed = Typed::of(expr, source);
             found.extend(typed.and_then(|typed| typed.total_of_a_count(*comparison, left, right)));
         }
-        let is_branching = matches!(node(expr), Node::If { .. });
+        found
+            .extend(Typed::of(expr, source).and_then(|typed| typed.fraction_of_a_d100(node(expr))));
+        let condition = match node(expr) {
+            Node::If { .. } | Node::Given { .. } => Some(0),
+            Node::Each { filter: Some(_), .. } => Some(1),
+            _ => None,
+        };
         let joins = matches!(node(expr), Node::Logic(..) | Node::Unary(Unary::Not, _));
         for (place, child) in node(expr).children().into_iter().enumerate() {
-            pending.push((child, (is_branching && place == 0) || (joins && is_condition)));
+            pending.push((child, condition == Some(place) || (joins && is_condition)));
         }
     }
     sort::by_key(&mut found, |warning| (warning.span().start(), warning.span().end()));
@@ -117,6 +123,35 @@ impl<'a> Typed<'a> {
     fn of(expr: &Expr, source: &'a str) -> Option<Self> {
         let span = span(expr)?;
         Some(Self { span, text: source.get(span.range())?, source })
+    }
+
+    /// `d100<=0.6` never holds, and is meant for 0.6%.
+    fn fraction_of_a_d100(self, test: &Node) -> Option<Warning> {
+        let (die, comparison, target) = match test {
+            Node::Compare(comparison, die, target) => {
+                (die, comparison, Arg::from(target.clone()).written())
+            }
+            Node::Ask {
+                pool,
+                question:
+                    Question::Count { success: Test::Compare(comparison, target), failure: None },
+            } => (pool, comparison, target.written()),
+            _ => return None,
+        };
+        let target =
+            target.filter(|it| it.to_i64().is_none() && (Number::ZERO..100.into()).contains(it))?;
+        if !matches!(comparison, Comparison::AtMost | Comparison::Less)
+            || *die != Expr::from(ready::d100())
+        {
+            return None;
+        }
+        let percent = Expr::from(target);
+        let fix = Fix::new(self.span, format!("chance({percent}%)"), "for that chance");
+        let message =
+            format!("a d100 shows only whole numbers, so the chance of this is not {percent}%");
+        Some(Warning(
+            Error::new(ErrorKind::Ambiguous, message).with_span(self.span).with_fixes([fix]),
+        ))
     }
 
     /// `(3d6)>=3` counts dice, and `(3d6+2)>=3` compares a total. Other tools count in both.

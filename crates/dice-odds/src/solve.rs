@@ -1,6 +1,6 @@
 //! The calls that give a roll's odds.
 
-use dice_core::internals::program::Program;
+use dice_core::internals::program::{Id, Program};
 use dice_core::internals::{Subject, resolve};
 use dice_core::{Error, ErrorKind, Expr, Number, Result, Rollable};
 
@@ -8,10 +8,13 @@ use crate::budget::{Budget, cost};
 use crate::method::{Method, Methods};
 use crate::plan::{Ceilings, Planner};
 use crate::pool::Engine;
+use crate::stop::Stop;
 use crate::{Chance, Distribution, Options};
 
 /// Measured, for building a node of the program and dropping it.
 const WORK_PER_NODE: usize = 200;
+
+const LEAST_TOLERANCE: f64 = 1e-300;
 
 impl Options {
     /// The odds of every result of a roll.
@@ -96,7 +99,7 @@ impl Options {
 
     #[inline]
     pub(crate) fn check_tolerance(&self) -> Result<()> {
-        if (1e-300..=0.01).contains(&self.tolerance()) {
+        if (LEAST_TOLERANCE..=0.01).contains(&self.tolerance()) {
             return Ok(());
         }
         let message =
@@ -136,20 +139,52 @@ impl Options {
         // A table binds and resolves its roll again for each cell, however easy the odds are.
         let ceilings = budget
             .spend(cost([program.ids().len(), WORK_PER_NODE]))
-            .and_then(|()| Ceilings::find(budget, program, ceiling))
+            .and_then(|()| Ceilings::find(budget, program, ceiling, None))
             .map_err(|error| error.or_at(program.about(program.root()).span))?;
         let mut leeway = self.tolerance() / 4.0;
         loop {
             budget.set_leeway(leeway);
-            let odds = Planner::new(Engine::new(methods, leeway), program, &ceilings)
-                .subject(subject)
-                .map_err(|stop| program.attribute(stop.into_error()))?;
-            let odds = Distribution::new(odds.compact(budget)?);
+            let mut planner = Planner::new(Engine::new(methods, leeway), program, &ceilings);
+            let odds = match planner.subject(subject) {
+                Err(Stop::TooRare(run)) => {
+                    leeway = leeway_for(methods, (program, subject), run, leeway)
+                        .map_err(|it| program.attribute(it))?;
+                    continue;
+                }
+                odds => odds.map_err(|stop| program.attribute(stop.into_error()))?,
+            };
+            let odds = Distribution::new(odds.compact(budget)?).with_condition(planner.condition);
             // Many pools may each leave a little, and together too much.
             match odds.unresolved_chance() / self.tolerance() {
                 ..0.999 => return Ok(odds),
                 excess => leeway /= 4.0 * excess,
             }
+        }
+    }
+}
+
+/// The leeway with which to look further for a case in which the conditions of a run hold.
+///
+/// None does in `let r = d6x; given r=6; r`. That shows once the die is followed only as far as the condition can tell.
+#[cold]
+fn leeway_for(
+    methods: Methods,
+    (program, subject): (&Program, &Subject),
+    run: Id,
+    leeway: f64,
+) -> Result<f64> {
+    let ceilings = Ceilings::find(methods.budget, program, None, Some(run))?;
+    match Planner::new(Engine::new(methods, leeway), program, &ceilings).subject(subject) {
+        Err(Stop::Failed(error))
+            if matches!(error.kind(), ErrorKind::Endless | ErrorKind::Cancelled) =>
+        {
+            Err(error)
+        }
+        _ if leeway > LEAST_TOLERANCE => Ok((leeway * leeway).max(LEAST_TOLERANCE)),
+        _ => {
+            let message =
+                "the condition of this `given` holds, if at all, with a chance of less than 1e-300";
+            Err(Error::new(ErrorKind::Limit, message).or_at(program.about(run).span))
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Why the solver stopped short of some odds. Only the first reason ever reaches a user.
 
+use dice_core::internals::program::Id;
 use dice_core::{Error, ErrorKind, Span};
 
 /// Some odds, or why there are none.
@@ -16,6 +17,8 @@ pub(crate) enum Stop {
     NothingYet,
     /// A part lay too deep for the stack. It is solved from the bottom, and then all is tried again.
     Postponed,
+    /// The conditions of this run hold in none of the cases that are resolved. All is tried again with less leeway.
+    TooRare(Id),
 }
 
 impl Stop {
@@ -42,6 +45,7 @@ impl Stop {
             Self::Failed(error) if matches!(error.kind(), Arithmetic | Endless | Invalid) => {
                 Self::Declined
             }
+            Self::TooRare(_) => Self::Declined,
             other => other,
         }
     }

@@ -89,7 +89,7 @@ impl Generator {
         }
     }
 
-    fn with_names<const N: usize>(
+    pub(super) fn with_names<const N: usize>(
         &mut self,
         names: [(Expr, bool); N],
         make: impl FnOnce(&mut Self) -> Result<Expr>,
@@ -121,10 +121,9 @@ impl Generator {
             )?,
             1 => self.pick(&[ready::d2(), ready::d3()]).let_in("r", |r| {
                 self.with_names([(r.clone(), false)], |generator| {
-                    Ok(r.is_equal(1).then_else(
-                        generator.next_turn(callable, n)?,
-                        generator.result(callable, 0)?,
-                    ))
+                    let (next, end) =
+                        (generator.next_turn(callable, n)?, generator.result(callable, 0)?);
+                    generator.perhaps_given(&r, r.clone().is_equal(1).then_else(next, end))
                 })
             })?,
             _ => self.next_turn(callable, n)?,
@@ -177,6 +176,14 @@ impl Generator {
         })
     }
 
+    /// Dice that are each a roll of a definition, if there is one for that.
+    pub(super) fn defined_dice(&mut self) -> Result<Expr> {
+        match self.callable.iter().find(|callable| callable.kind == Kind::NoParameters) {
+            Some(&Callable { name, .. }) => Expr::defined_dice(self.argument(0), name),
+            None => Expr::bag(self.deck()?),
+        }
+    }
+
     /// An `if`, a `case`, a `let` or a call that is a pool.
     pub(super) fn chosen_pool(&mut self, depth: u32) -> Result<Expr> {
         match self.below(if self.callable.is_empty() { 5 } else { 10 }) {
@@ -185,7 +192,10 @@ impl Generator {
                 self.with_names([(name, false)], |generator| generator.pool(depth))
             }),
             2 => self.pool(depth)?.let_in(self.pick(&WORDS), |name| {
-                self.with_names([(name, true)], |generator| generator.pool(depth))
+                self.with_names([(name.clone(), true)], |generator| {
+                    let pool = generator.pool(depth)?;
+                    generator.perhaps_given(&name, pool)
+                })
             }),
             3 => self.expr(1).case([(self.test(0), self.pool(depth)?)], self.pool(depth)?),
             4 => Expr::tuple([self.expr(0), self.expr(0)])?.let_parts(["a", "r"], |[a, r]| {

@@ -50,7 +50,7 @@ impl Generator {
                 ]);
         };
         let [one, other] = [(); 2].map(|()| self.turn(size, adds, depth));
-        match self.below(8) {
+        match self.below(10) {
             0 => format!("(if d3=1 then {one} else {other})"),
             1 => format!("(case d4+b when <=2 then {one} when 3..5 then {other} else f(a+1, 0))"),
             2 => format!("(let r=d4; if r>b then {one} else {call}(a+r-2, r))"),
@@ -64,6 +64,12 @@ impl Generator {
             ),
             6 => format!(
                 "(let p=2d3; if sum(p)=6 then {one} else f(a+(let t=d3; count(p>=t)*t+d2)%3-1, b))"
+            ),
+            7 => {
+                format!("(let r=d4; let t=d2; given r<>t+b%2; if r>2 then {one} else f(a+r-t, b))")
+            }
+            8 => format!(
+                "(let p=2d3; given sum(p)>2+b%2; let q=draw(1, p); if q=3 then {one} else f(a+wins(p, q)*2-1, b))"
             ),
             _ if adds => {
                 format!("(if d3=1 then {}+f(a+1, b) else {one})", self.pick(&["1", "d2", "0.5"]))

@@ -1,5 +1,6 @@
 //! Seeded expressions from the whole grammar, with dice small enough to enumerate.
 
+mod cards;
 mod forms;
 mod games;
 mod loops;
@@ -189,7 +190,8 @@ impl Generator {
         let named: Vec<_> =
             self.names.iter().filter(|name| name.1).map(|name| name.0.clone()).collect();
         let below = depth.saturating_sub(1);
-        let mut pool = match self.below(21) {
+        let mut pool = match self.below(26) {
+            21.. if depth > 0 || self.below(3) == 0 => self.card_pool(below)?,
             0..=9 if !named.is_empty() => self.pick(&named),
             0 => Expr::dice(self.argument(depth), self.die()?)?,
             1 => Expr::standard_dice(2, self.argument(depth))?,
@@ -322,15 +324,16 @@ impl Generator {
         let is_pool = self.below(2) == 0;
         let value = if is_pool { self.pool(depth)? } else { self.expr(depth) };
         value.let_in(self.pick(&WORDS), |name| {
-            self.names.push((name, is_pool));
+            self.names.push((name.clone(), is_pool));
             let body = match self.below(3) {
                 0 if is_pool && self.names.len() == 1 && self.below(2) == 0 => self.binding(0)?,
                 0 if is_pool => Expr::tuple([self.question(0)?, self.question(0)?])?,
                 1 => self.expr(depth) + self.expr(1),
                 _ => self.expr(depth.max(1)),
             };
+            let body = self.perhaps_given(&name, body);
             self.names.pop();
-            Ok(body)
+            body
         })
     }
 }

@@ -164,6 +164,18 @@ impl<'a> Ranges<'a> {
         self.pool(pool).kinds().iter().map(|kind| kind.min).min()?
     }
 
+    /// A condition of a run that is 0 however the dice fall.
+    pub fn impossible_condition(&self, run: Id) -> Option<ValueId> {
+        let mut conditions =
+            self.program.links(run).0.into_iter().filter_map(|link| link.condition);
+        conditions.find(|&condition| self.value(condition) == Interval::ZERO)
+    }
+
+    /// Holds each member of a pool.
+    fn member(&self, pool: PoolId) -> Interval {
+        self.pool(pool).kinds().into_iter().reduce(Interval::hull).unwrap_or(Interval::ANY)
+    }
+
     fn pool(&self, id: impl Into<Id>) -> &Pool {
         &self.all[id.into().index()].members
     }
@@ -191,7 +203,11 @@ impl<'a> Ranges<'a> {
             ValueOp::Variable(number) => number.map_or(Interval::ANY, Interval::exactly),
             ValueOp::Tuple(_) => Interval::ANY,
             ValueOp::Local(slot) => {
-                self.program[slot].bound.map_or(Interval::ANY, |bound| self.value(bound))
+                match (self.program[slot].bound, self.program[slot].member_of) {
+                    (Some(bound), _) => self.value(bound),
+                    (None, Some(pool)) => self.member(pool),
+                    (None, None) => Interval::ANY,
+                }
             }
             ValueOp::Fold { start, function, .. } => {
                 self.value(start).hull(self.calls[function.index()])

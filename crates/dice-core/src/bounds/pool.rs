@@ -1,11 +1,11 @@
 //! Bounds on the members of a pool, and on how many there are.
 
 use super::{Interval, Ranges};
-use crate::Number;
 use crate::die::kind::Kind;
 use crate::program::{Faces, PoolId, PoolOp, Term, ValueId};
 use crate::rules::{Arg, Choice, Comparison, Criterion, End, Modifier, Pattern, Question, Test};
 use crate::sort;
+use crate::{Die, Number};
 
 /// Past this many kinds of member, they are treated as one.
 const MAX_GROUPS: usize = 16;
@@ -201,13 +201,24 @@ impl Ranges<'_> {
             PoolOp::Local(slot) => self.program[*slot]
                 .bound
                 .map_or_else(Pool::unknown, |bound| self.pool(bound).clone()),
-            PoolOp::Draw { count, faces } => {
-                let most = match faces {
-                    Faces::Of(die) => Interval::exactly((die.sides() as i64).into()),
-                    Faces::Sides(sides) => self.value(*sides),
-                };
-                self.dice(count, faces)
-                    .each(|group| group.count = natural(group.count.extreme(End::Low, most)))
+            PoolOp::Draw { count, faces } => self.dice(count, faces).each(|group| {
+                group.count = natural(group.count.extreme(End::Low, self.sides(faces)))
+            }),
+            PoolOp::Take { count, pool } => Pool::of_totals(
+                self.arg(count).extreme(End::Low, self.pool(*pool).size()),
+                self.member(*pool),
+            ),
+            PoolOp::Bag(faces) => self
+                .dice(&Arg::Written(Number::ONE), faces)
+                .each(|group| group.count = natural(self.sides(faces))),
+            PoolOp::Range(low, high) => {
+                let (low, high) = (self.value(*low), self.value(*high));
+                let count = high.plus(low.negated()).plus(Interval::exactly(Number::ONE));
+                Pool::of_totals(count, low.hull(high))
+            }
+            PoolOp::Each(each) => {
+                let results = Pool::of_totals(self.pool(each.pool).size(), self.value(each.body));
+                if each.filter.is_some() { results.thinned() } else { results }
             }
             PoolOp::Control(control) => self
                 .branches(control)
@@ -217,8 +228,31 @@ impl Ranges<'_> {
         }
     }
 
+    fn sides(&self, faces: &Faces<ValueId>) -> Interval {
+        let whole = |number: u64| Interval::exactly((number as i64).into());
+        match faces {
+            Faces::Of(die) if die.kind.is_defined() => Interval::ANY,
+            Faces::Of(die) => whole(die.sides()),
+            Faces::Sides(sides) => self.value(*sides),
+            Faces::Counted(runs) => runs.iter().fold(Interval::ZERO, |sides, (run, count)| {
+                sides.plus(natural(self.arg(count)).times(whole(run.len() as u64)))
+            }),
+            Faces::Chance(_) => Interval::ANY,
+        }
+    }
+
     fn dice(&self, count: &Arg<ValueId>, faces: &Faces<ValueId>) -> Pool {
         let (value, is_plain) = match faces {
+            &Faces::Of(Die { kind: Kind::Defined { function, .. }, .. }) => {
+                (self.calls.get(function as usize).copied().unwrap_or(Interval::ANY), false)
+            }
+            Faces::Counted(_) => {
+                let each = faces
+                    .counted()
+                    .map(|face| face.value().as_number().map_or(Interval::ANY, Interval::exactly));
+                (each.reduce(Interval::hull).unwrap_or(Interval::ANY), false)
+            }
+            Faces::Chance(_) => (Interval::TRUTH, false),
             Faces::Of(die) => (
                 Interval::new(die.kind.bound(End::Low), die.kind.bound(End::High)),
                 matches!(die.kind, Kind::Standard(_) | Kind::Range { .. }),

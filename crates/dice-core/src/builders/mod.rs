@@ -1,6 +1,7 @@
 //! Building in Rust everything that the notation can say.
 
 mod arithmetic;
+mod cards;
 mod die;
 mod mechanics;
 mod options;

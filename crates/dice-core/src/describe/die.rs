@@ -1,6 +1,8 @@
 //! Dice in words.
 
-use super::{arg, list};
+use std::sync::Arc;
+
+use super::{arg, list, part};
 use crate::die::kind::{Handful, Kind};
 use crate::expr::node::{Arg, Faces};
 use crate::print::token::{number, visible};
@@ -19,14 +21,27 @@ impl Die {
     }
 }
 
-pub(super) fn dice(count: &Arg, faces: &Faces) -> String {
-    let (count, word) = if *count == Arg::Written(Number::ONE) {
+/// How many dice there are, and the word for them.
+pub(super) fn how_many(count: &Arg) -> (String, &'static str) {
+    if *count == Arg::Written(Number::ONE) {
         ("one".to_owned(), "die")
     } else {
         (arg(count), "dice")
-    };
+    }
+}
+
+pub(super) fn dice(count: &Arg, faces: &Faces) -> String {
+    let (count, word) = how_many(count);
     match faces {
         Faces::Of(die) => format!("{count} {}", noun(&die.kind, word)),
+        Faces::Chance(chance) => format!("1 with a chance of {}, or else 0", part(chance)),
+        Faces::Counted(runs) => {
+            let run = |(faces, count): &(Arc<[Face]>, Arg)| match &**faces {
+                [first, .., last] => format!("{} to {} ×{}", face(first), face(last), arg(count)),
+                _ => format!("{} ×{}", list(faces.iter().map(face), "and"), arg(count)),
+            };
+            format!("{count} {word} marked {}", list(runs.iter().map(run), "and"))
+        }
         Faces::Sides(sides) => {
             format!("{count} {word} of {} sides", arg(&Arg::Computed(sides.clone())))
         }
@@ -36,7 +51,7 @@ pub(super) fn dice(count: &Arg, faces: &Faces) -> String {
 fn noun(kind: &Kind, word: &str) -> String {
     let sided = format!("{}-sided {word}", spelt(kind.sides()));
     match kind {
-        Kind::Standard(_) => sided,
+        Kind::Standard(_) | Kind::Defined { .. } => sided,
         Kind::Range { low, high } => format!("{word} numbered {low} to {high}"),
         Kind::Listed(faces) if faces.sides() == 6 && *kind == ready::fate().kind => {
             format!("Fate {word}")

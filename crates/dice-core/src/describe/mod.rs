@@ -58,6 +58,33 @@ fn words(expr: &Expr) -> String {
             format!("{}, {}", part(pool), modifiers.join(", then "))
         }
         Node::Ask { pool, question } => pool::question(question, &part(pool)),
+        Node::DefinedDice { count, callee } => {
+            let (count, word) = die::how_many(count);
+            format!("{count} {word} rolled as {}", token::local(callee.name()))
+        }
+        Node::Bag(deck) => format!("every face of {}", part(deck)),
+        Node::Range(low, high) => format!("the numbers from {} to {}", part(low), part(high)),
+        Node::Each { names, is_tuple, pool, filter, body } => {
+            let names = if *is_tuple {
+                name_list(names).replace(',', ", ")
+            } else {
+                token::local(&names[0])
+            };
+            let filter = filter.as_ref().map(|filter| format!(" where {}", condition(filter)));
+            format!(
+                "for each {names} among {}{}: {}",
+                part(pool),
+                filter.unwrap_or_default(),
+                words(body)
+            )
+        }
+        Node::Given { condition: test, body } => {
+            format!("starting again until {}: {}", condition(test), words(body))
+        }
+        Node::Apart(run) => part(run),
+        Node::Draw { count, deck } if !deck.facts().is_deck => {
+            format!("{} drawn, none twice, from {}", arg(count), part(deck))
+        }
         Node::Draw { count, deck } => {
             format!("{} drawn, none twice, from the faces of {}", arg(count), part(deck))
         }

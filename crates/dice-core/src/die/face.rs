@@ -84,7 +84,7 @@ impl FaceList {
             ends.push(sides);
         }
         if faces.is_empty() {
-            return Err(Error::invalid("a die needs at least one face"));
+            return Err(no_faces());
         }
         let mut values: Vec<_> = faces.iter().map(|face| face.value.clone()).collect();
         values.sort();
@@ -122,4 +122,10 @@ fn nests_within(value: &Value, depth: usize) -> bool {
     value.as_tuple().is_none_or(|parts| {
         depth > 0 && !parts.is_empty() && parts.iter().all(|part| nests_within(part, depth - 1))
     })
+}
+
+/// The error for `d[]`, or for dice whose counts all come to 0.
+#[cold]
+pub fn no_faces() -> Error {
+    Error::invalid("a die needs at least one face")
 }

@@ -30,6 +30,11 @@ pub enum Kind {
         always: bool,
     },
     Handful(Handful),
+    /// The `d:red` of a program: one roll of the function with this number. It has no faces to list, and no top.
+    Defined {
+        function: u32,
+        yields: Yields,
+    },
 }
 
 /// Several d6 that are read as one die.
@@ -77,6 +82,7 @@ impl Kind {
             Self::Range { low, high } => high.abs_diff(*low) + 1,
             Self::Listed(list) => list.sides(),
             Self::Constant(_) => 1,
+            Self::Defined { .. } => i64::MAX as u64,
             Self::Exploding(die) => die.sides,
             Self::Handful(handful) => 6_u64.pow(handful.dice()),
         }
@@ -86,9 +92,10 @@ impl Kind {
     #[inline]
     pub fn value_at(&self, position: u64) -> Value {
         match self {
-            Self::Standard(_) | Self::Exploding(_) | Self::Rerolling { .. } => {
-                (position as i64).into()
-            }
+            Self::Standard(_)
+            | Self::Exploding(_)
+            | Self::Rerolling { .. }
+            | Self::Defined { .. } => (position as i64).into(),
             Self::Range { low, .. } => (low + (position - 1) as i64).into(),
             Self::Listed(list) => list.at(position).value().clone(),
             Self::Constant(number) => (*number).into(),
@@ -123,6 +130,7 @@ impl Kind {
     pub fn yields(&self) -> Yields {
         match self {
             Self::Listed(list) => list.yields,
+            Self::Defined { yields, .. } => *yields,
             _ => Yields::NUMBER,
         }
     }
@@ -130,13 +138,20 @@ impl Kind {
     /// Whether several of these dice give a tuple, and not a sum.
     #[inline]
     pub fn lists(&self) -> bool {
-        self.yields().may_be(Yields::TEXT.or(Yields::TUPLE))
+        !self.is_defined() && self.yields().may_be(Yields::TEXT.or(Yields::TUPLE))
+    }
+
+    /// Whether it is a definition, whose rolls are totals.
+    #[inline]
+    pub fn is_defined(&self) -> bool {
+        matches!(self, Self::Defined { .. })
     }
 
     /// A number that no roll of the die goes beyond, if there is one.
     pub fn bound(&self, end: End) -> Option<Number> {
         match self {
             Self::Exploding(die) => die.bound(end),
+            Self::Defined { .. } => None,
             Self::Rerolling { low, always: true, .. } if end == End::Low => {
                 Some((*low as i64 + 1).into())
             }
@@ -150,6 +165,7 @@ impl Kind {
         let matches = |value: &Value| criterion.matches(value).unwrap_or(false);
         let at = |end| self.bound(end).is_some_and(|bound| matches(&bound.into()));
         match (criterion, self) {
+            (_, Self::Defined { .. }) => false,
             (Criterion::Compare(Comparison::AtLeast | Comparison::Greater, _), _) => at(End::Low),
             (Criterion::Compare(Comparison::AtMost | Comparison::Less, _), _) => at(End::High),
             // A face with symbols passes tests for more values than the one that it is.
@@ -172,7 +188,7 @@ impl Kind {
     /// How many different values a roll of the die can have, or more. `None` if it explodes.
     pub fn most_values(&self) -> Option<u64> {
         match self {
-            Self::Exploding(_) => None,
+            Self::Exploding(_) | Self::Defined { .. } => None,
             Self::Listed(list) => Some(list.values.len() as u64),
             Self::Handful(Handful::SumOfThree | Handful::BestThreeOfFour) => Some(16),
             _ => Some(self.sides()),
@@ -202,4 +218,9 @@ pub fn kind(die: &Die) -> &Kind {
 pub fn keyed(mut die: Die, key: &str) -> Die {
     die.names_mut().key = Some(key.into());
     die
+}
+
+/// The die of the definition that has this number, for an engine that numbers them itself.
+pub fn defined(function: u32, yields: Yields) -> Die {
+    Die::of(Kind::Defined { function, yields })
 }

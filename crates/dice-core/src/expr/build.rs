@@ -7,9 +7,10 @@ use super::check::check;
 use super::facts::is_constant;
 use super::need::{Grade, Use};
 use super::node::{Arg, Comparison, End, Faces, Factor, Modifier, Node, Sign, Test, Unary};
+use crate::die::face::no_faces;
 use crate::die::kind::Kind;
 use crate::rules::Criterion;
-use crate::{Die, Expr, Number, Result, Rounding, Span};
+use crate::{Die, Error, Expr, Number, Result, Rounding, Span};
 
 /// A sum on the right is merged only if it is short, so that doubling a sum again and again
 /// shares it instead of copying it, and so that nested sums are built in linear time.
@@ -19,7 +20,7 @@ const MAX_MERGED_TERMS: usize = 16;
 #[inline]
 pub fn build(mut node: Node, span: Option<Span>) -> Result<Expr> {
     write_out_numbers(&mut node);
-    check(&node).map_err(|error| error.or_at(span))?;
+    write_out_faces(&mut node).and_then(|()| check(&node)).map_err(|error| error.or_at(span))?;
     // Only the parser builds a variable that has a value. The caller binds one.
     let is_typed = matches!(node, Node::Variable { value: Some(_), .. });
     let mut expr = assemble(node, span);
@@ -37,7 +38,12 @@ fn write_out_numbers(node: &mut Node) {
         Arg::Written(number) => Arg::Written(*number),
     };
     match node {
+        Node::Dice { count, faces: Faces::Counted(runs) } => {
+            *count = written(count);
+            runs.iter_mut().for_each(|(_, count)| *count = written(count));
+        }
         Node::Dice { count: arg, .. }
+        | Node::DefinedDice { count: arg, .. }
         | Node::Draw { count: arg, .. }
         | Node::Repeat { times: arg, .. }
         | Node::Round { places: arg, .. } => *arg = written(arg),
@@ -53,6 +59,11 @@ fn write_out_numbers(node: &mut Node) {
         | Node::Variable { .. }
         | Node::Local(_)
         | Node::Members(_)
+        | Node::Bag(_)
+        | Node::Range(..)
+        | Node::Each { .. }
+        | Node::Given { .. }
+        | Node::Apart(_)
         | Node::Wins(..)
         | Node::Fold { .. }
         | Node::Gather(_)
@@ -74,6 +85,18 @@ fn write_out_numbers(node: &mut Node) {
     }
 }
 
+/// Makes `d[1:(2), 0:0]` the same as `d[1:2]`.
+#[inline]
+fn write_out_faces(node: &mut Node) -> Result<()> {
+    if let Node::Dice { faces: faces @ Faces::Counted(_), .. } = node
+        && faces.operands().next().is_none()
+    {
+        let die = faces.settle::<Error>(&mut |_| unreachable!("it has no operands"))?;
+        *faces = Faces::Of(die.ok_or_else(no_faces)?);
+    }
+    Ok(())
+}
+
 /// Puts a node in normal form without checking it. The operators use this, since they cannot
 /// fail; arithmetic on a text is then refused when it is rolled.
 pub(crate) fn assemble(node: Node, span: Option<Span>) -> Expr {
@@ -89,6 +112,10 @@ pub(crate) fn assemble(node: Node, span: Option<Span>) -> Expr {
         }
         Node::Sum(terms) => return sum(terms, span),
         Node::Total(total) if total.facts().grade == Grade::Total => return total,
+        Node::Apart(run) if !run.facts().is_run => return run,
+        Node::Each { ref names, is_tuple: false, ref pool, filter: None, ref body } if matches!((pool.node(), body.node()), (Node::Range(..), Node::Local(name)) if *name == names[0]) => {
+            pool.node().clone()
+        }
         Node::Product(mut factors) if factors.len() == 1 => return factors.remove(0).1,
         Node::Extreme(_, mut all) if all.len() == 1 => return all.remove(0),
         Node::Product(mut factors) => {
@@ -192,6 +219,9 @@ fn negated(literal: Number) -> Number {
 fn dice(count: Arg, faces: Faces, span: Option<Span>) -> Expr {
     let die = match faces {
         Faces::Of(die) => die,
+        Faces::Counted(_) | Faces::Chance(_) => {
+            return Expr::new(Node::Dice { count, faces }, span);
+        }
         Faces::Sides(sides) => match Arg::from(sides) {
             Arg::Written(sides) => Die::of(Kind::Standard(sides.numerator() as u64)),
             Arg::Computed(sides) => {

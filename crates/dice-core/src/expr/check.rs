@@ -6,6 +6,7 @@ use super::definition::Callee;
 use super::need::{Grade, Need, uses};
 use super::node::{Arg, Choice, Comparison, End, Faces, Modifier, Node, Sign, Test};
 use crate::die::kind::Kind;
+use crate::program::ways_of_chance;
 use crate::rules::{self, Amount, Criterion, Operand};
 use crate::yields::Yields;
 use crate::{Error, Expr, Number, Result, Text};
@@ -19,6 +20,11 @@ pub(super) fn check(node: &Node) -> Result<()> {
             match faces {
                 Faces::Of(_) => Ok(()),
                 Faces::Sides(sides) => amount(&sides.clone().into(), Amount::Sides),
+                Faces::Counted(runs) => runs.iter().try_for_each(|(_, count)| copies(count)),
+                Faces::Chance(chance) => match Arg::from(chance.clone()) {
+                    Arg::Written(chance) => ways_of_chance(chance).map(drop),
+                    Arg::Computed(_) => number(chance),
+                },
             }
         }
         Node::Members(all)
@@ -30,10 +36,30 @@ pub(super) fn check(node: &Node) -> Result<()> {
         {
             Err(Error::invalid("at least one argument is needed"))
         }
-        Node::Members(_) | Node::Gather(_) | Node::Total(_) | Node::Tuple(_) | Node::Label(..) => {
-            Ok(())
+        Node::Members(_)
+        | Node::Gather(_)
+        | Node::Total(_)
+        | Node::Apart(_)
+        | Node::Tuple(_)
+        | Node::Label(..) => Ok(()),
+        Node::Draw { count, deck } => draw(count, deck).and_then(|()| pools(node)),
+        Node::Bag(deck) if deck.facts().is_deck => Ok(()),
+        Node::Bag(deck) => Err(no_deck(deck, "bag(d[1..13:4])")),
+        Node::DefinedDice { count, callee } => amount(count, Amount::Dice).and(arity(callee, 0)),
+        Node::Range(low, high) => {
+            [low, high].into_iter().try_for_each(|end| match Arg::from(end.clone()) {
+                Arg::Written(end) => rules::range(end, end).map(drop),
+                Arg::Computed(_) => number(end),
+            })
         }
-        Node::Draw { count, deck } => draw(count, deck),
+        Node::Each { names, is_tuple, pool, filter, body } => {
+            pools(node)?;
+            if *is_tuple && !pool.facts().yields.may_be(Yields::TUPLE) {
+                return Err(rules::wrong_size(None, names.len()).or_at(pool.span()));
+            }
+            filter.iter().try_for_each(number)?;
+            filter.iter().chain([body]).try_for_each(|part| values(names, part, "one member"))
+        }
         Node::Unpack { names, value, body } => unpack(names, value, body),
         Node::Call { callee, arguments } => {
             arity(callee, arguments.len()).and_then(|()| pools(node))
@@ -61,8 +87,15 @@ pub(super) fn check(node: &Node) -> Result<()> {
         }),
         Node::Product(factors) => factors.iter().try_for_each(|(_, factor)| number(factor)),
         Node::Extreme(_, all) | Node::Logic(_, all) => all.iter().try_for_each(number),
-        Node::Unary(_, only) | Node::If { condition: only, .. } => number(only),
+        Node::Unary(_, only)
+        | Node::If { condition: only, .. }
+        | Node::Given { condition: only, .. } => number(only),
         Node::Compare(Comparison::Equal | Comparison::NotEqual, ..) => Ok(()),
+        Node::Compare(_, a, b)
+            if [a, b].iter().all(|side| side.facts().yields.may_be(Yields::TUPLE)) =>
+        {
+            Ok(())
+        }
         Node::Power(a, b) | Node::Compare(_, a, b) => number(a).and(number(b)),
         Node::Round { mode, value, places } => {
             number(value)?;
@@ -128,6 +161,18 @@ fn pools(node: &Node) -> Result<()> {
     uses(node, |pool, used| {
         if pool.facts().grade < used.need.grade() && verdict.is_ok() {
             verdict = Err(not_enough_of_a_pool(pool.facts().grade).or_at(pool.span()));
+        }
+        // A definition that is still being learnt is taken for a deck.
+        if used.is_drawn_from
+            && pool.facts().is_deck
+            && pool.facts().nodes < u32::MAX
+            && verdict.is_ok()
+        {
+            let error =
+                Error::invalid("a name for this die is one roll of it, and no deck to draw from");
+            verdict = Err(error
+                .with_hint("put its faces in a bag, as in `let deck = bag(d[1..13:4])`")
+                .or_at(pool.span()));
         }
     });
     verdict
@@ -218,27 +263,39 @@ fn unique(pool: &Expr, modifiers: &[Modifier]) -> Result<()> {
 
 fn draw(count: &Arg, deck: &Expr) -> Result<()> {
     amount(count, Amount::Cards)?;
-    match deck.deck().map(|die| &die.kind) {
-        Some(Kind::Exploding(_)) | None if !may_be_deck(deck) => {
-            let error = Error::invalid("a deck is the faces of one die, with no modifiers");
-            Err(error.with_hint("write it as in `draw(5, d[1..13:4])`").or_at(deck.span()))
+    let is_deck = deck.facts().is_deck;
+    // `draw(2, d6!)` would be a draw from whatever that one die came to.
+    let is_one_die = |layer: &Expr| match layer.node() {
+        Node::Dice { count, .. } | Node::DefinedDice { count, .. } => {
+            *count == Arg::Written(Number::ONE)
         }
-        Some(die) => match count.written_count().filter(|&count| count > die.sides()) {
-            Some(count) => {
-                Err(Error::invalid(format!("cannot draw {count} of {} faces", die.sides())))
-            }
-            None => Ok(()),
-        },
+        node => matches!(node, Node::Label(..) | Node::Modified { .. }),
+    };
+    if !is_deck && deck.layers(is_one_die).all(is_one_die) {
+        return Err(no_deck(deck, "draw(5, d[1..13:4])"));
+    }
+    match count.written_count().zip(deck.cards()).filter(|(count, cards)| count > cards) {
+        Some((count, cards)) => {
+            let of = if is_deck { "faces" } else { "members" };
+            Err(Error::invalid(format!("cannot draw {count} of {cards} {of}")))
+        }
         None => Ok(()),
     }
 }
 
-/// Whether it is a die whose sides are computed, or a call of what has yet to be seen.
-fn may_be_deck(deck: &Expr) -> bool {
-    match deck.unlabelled().node() {
-        Node::Dice { count: Arg::Written(Number::ONE), faces: Faces::Sides(_) } => true,
-        Node::Call { callee, .. } => callee.signature().parameters.is_none(),
-        _ => false,
+#[cold]
+fn no_deck(deck: &Expr, example: &str) -> Error {
+    let error = Error::invalid("a deck is the faces of one die, with no modifiers");
+    error.with_hint(format!("write it as in `{example}`")).or_at(deck.span())
+}
+
+/// The count of a face.
+fn copies(count: &Arg) -> Result<()> {
+    match count.computed().filter(|count| count.facts().draws) {
+        Some(rolled) => Err(Error::invalid("the count of a face cannot roll dice")
+            .with_hint("roll them first, as in `let n = d4; d[1:n, 0:2]`")
+            .or_at(rolled.span())),
+        None => amount(count, Amount::Copies),
     }
 }
 
@@ -246,15 +303,19 @@ fn unpack(names: &[Text], value: &Expr, body: &Expr) -> Result<()> {
     distinct_names(names)?;
     let misfit = |parts| Err(rules::wrong_size(parts, names.len()).or_at(value.span()));
     match value.unlabelled().node() {
-        _ if names.is_empty() => return Err(Error::invalid("a `let` needs a name")),
-        Node::Tuple(parts) if parts.len() != names.len() => return misfit(Some(parts.len())),
-        _ if !value.facts().yields.may_be(Yields::TUPLE) => return misfit(None),
-        _ => {}
+        _ if names.is_empty() => Err(Error::invalid("a `let` needs a name")),
+        Node::Tuple(parts) if parts.len() != names.len() => misfit(Some(parts.len())),
+        _ if !value.facts().yields.may_be(Yields::TUPLE) => misfit(None),
+        _ => values(names, body, "a part of a tuple"),
     }
+}
+
+/// Checks some names that each stand for one value, which is `what`.
+fn values(names: &[Text], body: &Expr, what: &str) -> Result<()> {
+    distinct_names(names)?;
     match names.iter().find(|name| body.facts().use_of(name).need > Need::Either) {
-        Some(name) => {
-            Err(Error::invalid(format!("`{name}` is a part of a tuple, and is used as a pool")))
-        }
+        Some(name) => Err(Error::invalid(format!("`{name}` is {what}, and is used as a pool"))),
+        None if names.is_empty() => Err(Error::invalid("at least one name is needed")),
         None => Ok(()),
     }
 }

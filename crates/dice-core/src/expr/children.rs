@@ -1,7 +1,7 @@
 //! Visiting and replacing the children of a node.
 
 use super::definition::Callee;
-use super::node::{Faces, Node};
+use super::node::Node;
 use crate::Expr;
 
 impl<E> Node<E> {
@@ -19,9 +19,11 @@ impl<E> Node<E> {
             Self::Number(_) | Self::Text(_) | Self::Variable { .. } | Self::Local(_) => {}
             Self::Dice { count, faces } => {
                 count.map(f);
-                if let Faces::Sides(sides) = faces {
-                    f(sides);
-                }
+                faces.operands().for_each(f);
+            }
+            Self::DefinedDice { count, .. } => drop(count.map(f)),
+            Self::Each { pool, filter, body, .. } => {
+                [pool].into_iter().chain(filter).chain([body]).for_each(f)
             }
             Self::Members(all)
             | Self::Gather(all)
@@ -35,10 +37,14 @@ impl<E> Node<E> {
             Self::Product(factors) => factors.iter().for_each(|(_, factor)| f(factor)),
             Self::Unary(_, only)
             | Self::Total(only)
+            | Self::Bag(only)
+            | Self::Apart(only)
             | Self::Symbols { of: only, .. }
             | Self::Label(only, _) => f(only),
             Self::Wins(a, b)
             | Self::Power(a, b)
+            | Self::Range(a, b)
+            | Self::Given { condition: a, body: b }
             | Self::Compare(_, a, b)
             | Self::Fold { pool: a, start: b, .. }
             | Self::Unpack { value: a, body: b, .. }
@@ -81,6 +87,22 @@ impl<E> Node<E> {
             Self::Variable { name, value } => Node::Variable { name: name.clone(), value: *value },
             Self::Local(name) => Node::Local(name.clone()),
             Self::Dice { count, faces } => Node::Dice { count: count.map(f), faces: faces.map(f) },
+            Self::DefinedDice { count, callee } => {
+                Node::DefinedDice { count: count.map(f), callee: callee.clone() }
+            }
+            Self::Bag(deck) => Node::Bag(f(deck)),
+            Self::Range(low, high) => Node::Range(f(low), f(high)),
+            Self::Each { names, is_tuple, pool, filter, body } => Node::Each {
+                names: names.clone(),
+                is_tuple: *is_tuple,
+                pool: f(pool),
+                filter: filter.as_ref().map(&mut *f),
+                body: f(body),
+            },
+            Self::Given { condition, body } => {
+                Node::Given { condition: f(condition), body: f(body) }
+            }
+            Self::Apart(run) => Node::Apart(f(run)),
             Self::Members(members) => Node::Members(members.iter().map(f).collect()),
             Self::Repeat { times, body } => Node::Repeat { times: times.map(f), body: f(body) },
             Self::Modified { pool, modifiers } => Node::Modified {
@@ -134,14 +156,18 @@ impl<E> Node<E> {
     #[inline]
     pub fn callee(&self) -> Option<&Callee> {
         match self {
-            Self::Call { callee, .. } | Self::Fold { callee, .. } => Some(callee),
+            Self::Call { callee, .. }
+            | Self::Fold { callee, .. }
+            | Self::DefinedDice { callee, .. } => Some(callee),
             _ => None,
         }
     }
 
     pub(super) fn callee_mut(&mut self) -> Option<&mut Callee> {
         match self {
-            Self::Call { callee, .. } | Self::Fold { callee, .. } => Some(callee),
+            Self::Call { callee, .. }
+            | Self::Fold { callee, .. }
+            | Self::DefinedDice { callee, .. } => Some(callee),
             _ => None,
         }
     }

@@ -217,9 +217,17 @@ impl Expr {
     pub(super) fn deck(&self) -> Option<&Die> {
         match self.unlabelled().node() {
             Node::Dice { count: Arg::Written(Number::ONE), faces: Faces::Of(die) } => Some(die),
-            Node::Call { callee, .. } => callee.signature.deck.as_ref(),
+            Node::Call { callee, .. }
+            | Node::DefinedDice { count: Arg::Written(Number::ONE), callee } => {
+                callee.signature.deck.as_ref()
+            }
             _ => None,
         }
+    }
+
+    /// How many there are to draw from it, if that is written.
+    pub(super) fn cards(&self) -> Option<u64> {
+        if self.facts().is_deck { self.deck().map(Die::sides) } else { self.facts().size }
     }
 }
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::definition::Callee;
 use super::need::{Grade, Use, uses};
-use super::node::{Faces, Modifier, Node, Question, Sign};
+use super::node::{Arg, Faces, Modifier, Node, Question, Sign};
 use super::plain::Cost;
 use crate::die::kind::Kind;
 use crate::yields::Yields;
-use crate::{Expr, Text};
+use crate::{Die, Expr, Number, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Facts {
@@ -38,6 +38,11 @@ pub struct Facts {
     pub has_open_calls: bool,
     /// Whether it is made from a name, a call or a choice. A comparison on it is then of its total.
     pub is_named: bool,
+    /// Whether it is one die with no modifiers, or the call of a definition that is; and whether it draws to find its faces.
+    pub is_deck: bool,
+    pub(crate) faces_draw: bool,
+    /// Whether it is a run of `let`s that has a `given`.
+    pub is_run: bool,
     /// For a pool, how many members it keeps, if that is written.
     pub size: Option<u64>,
     pub(crate) plain: Option<Cost>,
@@ -63,6 +68,9 @@ impl Facts {
         has_calls: false,
         has_open_calls: false,
         is_named: false,
+        is_deck: true,
+        faces_draw: false,
+        is_run: false,
         size: None,
         plain: None,
         free: None,
@@ -81,18 +89,27 @@ impl Facts {
     #[inline]
     pub(super) fn of(node: &Node) -> Self {
         let (grade, size) = pool_shape(node);
-        let has_dice = matches!(node, Node::Dice { .. } | Node::Draw { .. });
+        let has_dice =
+            matches!(node, Node::Dice { .. } | Node::DefinedDice { .. } | Node::Draw { .. });
+        let (is_deck, faces_draw) = deck_shape(node);
         let redraws = matches!(node, Node::Modified { modifiers, .. } if modifiers.iter().any(Modifier::draws));
         let mut facts = Self {
             nodes: 1,
             yields: yields(node, size),
             grade,
             has_dice,
-            draws: has_dice || redraws,
+            // A `given` draws whatever its run does.
+            draws: has_dice || redraws || matches!(node, Node::Given { .. }),
             is_endless: is_endless(node),
             unbound: matches!(node, Node::Variable { value: None, .. }),
             has_words: matches!(node, Node::Text(_) | Node::Symbols { .. }),
             is_named: is_named(node),
+            is_deck,
+            faces_draw,
+            is_run: match node {
+                Node::Let { body, .. } | Node::Unpack { body, .. } => body.facts().is_run,
+                _ => matches!(node, Node::Given { .. }),
+            },
             size,
             plain: Cost::of(node),
             ..Self::UNSEEN
@@ -107,10 +124,19 @@ impl Facts {
                 facts.absorb_body(body, names);
                 facts.absorb(value, Use::TOTAL);
             }
+            Node::Each { names, pool, filter, body, .. } => {
+                filter.iter().chain([body]).for_each(|part| facts.absorb(part, Use::TOTAL));
+                facts.forget(names);
+                facts.absorb(pool, Use::MEMBERS);
+            }
+            Node::Bag(deck) => {
+                facts.absorb(deck, Use::TOTAL);
+                (facts.has_dice, facts.draws) = (deck.facts().faces_draw, deck.facts().faces_draw);
+            }
             _ => uses(node, |child, used| facts.absorb(child, used)),
         }
         if let Some(callee) = node.callee() {
-            facts.absorb_callee(callee, matches!(node, Node::Call { .. }));
+            facts.absorb_callee(callee, !matches!(node, Node::Fold { .. }));
         }
         facts
     }
@@ -131,6 +157,9 @@ impl Facts {
 
     #[inline]
     pub(super) fn absorb(&mut self, child: &Expr, used: Use) {
+        if let (true, Node::Local(name)) = (used.is_drawn_from, child.unlabelled().node()) {
+            self.note_use(name, used);
+        }
         let child = child.facts();
         self.height = self.height.max(child.height.saturating_add(1));
         self.nodes = self.nodes.saturating_add(child.nodes);
@@ -165,6 +194,10 @@ impl Facts {
     /// The body of a `let`, which must come before any other child.
     fn absorb_body(&mut self, body: &Expr, names: &[Text]) {
         self.absorb(body, Use::AS_THE_WHOLE);
+        self.forget(names);
+    }
+
+    fn forget(&mut self, names: &[Text]) {
         for name in names {
             if let (Ok(at), Some(free)) = (self.find(name), &mut self.free) {
                 Arc::make_mut(free).remove(at);
@@ -208,7 +241,13 @@ fn is_endless(node: &Node) -> bool {
     match node {
         Node::Dice { faces: Faces::Of(die), .. } => matches!(die.kind, Kind::Exploding(_)),
         Node::Modified { modifiers, .. } => modifiers.iter().any(Modifier::is_endless),
-        Node::Dice { faces: Faces::Sides(_), .. }
+        Node::Dice { .. }
+        | Node::DefinedDice { .. }
+        | Node::Bag(_)
+        | Node::Range(..)
+        | Node::Each { .. }
+        | Node::Given { .. }
+        | Node::Apart(_)
         | Node::Draw { .. }
         | Node::Fold { .. }
         | Node::Gather(_)
@@ -252,16 +291,55 @@ fn is_named(node: &Node) -> bool {
                 | Node::Unpack { .. }
                 | Node::If { .. }
                 | Node::Case { .. }
+                | Node::Each { .. }
+                | Node::Range(..)
+                | Node::Given { .. }
+                | Node::Apart(_)
                 | Node::Call { .. }
         ),
+    }
+}
+
+/// Whether it is a deck, and whether it draws to find its faces.
+#[inline]
+fn deck_shape(node: &Node) -> (bool, bool) {
+    let draws = |part: &Expr| part.facts().draws;
+    match node {
+        Node::Dice { count: Arg::Written(Number::ONE), faces } => match faces {
+            Faces::Of(die) => (!matches!(die.kind, Kind::Exploding(_)), false),
+            Faces::Sides(_) | Faces::Counted(_) => (true, faces.operands().any(draws)),
+            Faces::Chance(_) => (false, false),
+        },
+        Node::DefinedDice { count: Arg::Written(Number::ONE), callee } => {
+            (callee.signature().deck.is_some() || callee.signature().parameters.is_none(), false)
+        }
+        Node::Label(inner, _) => (inner.facts().is_deck, inner.facts().faces_draw),
+        Node::Call { callee, arguments } => {
+            let body = &callee.signature().facts;
+            (body.is_deck, body.faces_draw || arguments.iter().any(draws))
+        }
+        _ => (false, false),
     }
 }
 
 #[inline]
 fn pool_shape(node: &Node) -> (Grade, Option<u64>) {
     match node {
-        Node::Dice { count, .. } => (Grade::Dice, count.written_count()),
-        Node::Draw { count, .. } => (Grade::Members, count.written_count()),
+        Node::Dice { faces: Faces::Chance(_), .. } => (Grade::Total, None),
+        Node::Dice { count, .. } | Node::DefinedDice { count, .. } => {
+            (Grade::Dice, count.written_count())
+        }
+        Node::Draw { count, deck } => {
+            let is_enough = |&count: &u64| match deck.unlabelled().node() {
+                Node::Dice { faces: Faces::Sides(_), .. } if deck.facts().is_deck => true,
+                Node::Call { callee, .. } if callee.signature().parameters.is_none() => true,
+                _ => deck.cards() >= Some(count),
+            };
+            (Grade::Members, count.written_count().filter(is_enough))
+        }
+        Node::Bag(deck) => (Grade::Members, deck.deck().map(Die::sides)),
+        Node::Range(..) | Node::Each { filter: Some(_), .. } => (Grade::Members, None),
+        Node::Each { pool, .. } => (Grade::Members, pool.facts().size),
         // The `let` that defines the name checks it against its uses.
         Node::Local(_) => (Grade::Dice, None),
         Node::Members(members) => (Grade::Members, Some(members.len() as u64)),
@@ -278,9 +356,11 @@ fn pool_shape(node: &Node) -> (Grade, Option<u64>) {
             })
         }
         Node::Sum(terms) => (Grade::Total, Some(terms.len() as u64)),
-        Node::Let { .. } | Node::If { .. } | Node::Case { .. } => {
-            (least_grade(node, Grade::Dice), None)
-        }
+        Node::Let { .. }
+        | Node::Given { .. }
+        | Node::Apart(_)
+        | Node::If { .. }
+        | Node::Case { .. } => (least_grade(node, Grade::Dice), None),
         Node::Call { callee, .. } => (least_grade(node, callee.signature().facts.grade), None),
         Node::Unpack { names, body, .. } => {
             let ceilings = names.iter().map(|name| body.facts().use_of(name).ceiling(Grade::Total));
@@ -331,15 +411,29 @@ fn yields(node: &Node, size: Option<u64>) -> Yields {
         Node::Tuple(_) | Node::Gather(_) => Yields::TUPLE,
         Node::Call { callee, .. } => callee.signature().facts.yields,
         Node::Fold { start, callee, .. } => any([start]).or(callee.signature().facts.yields),
-        Node::Draw { deck, .. } => any([deck]).pooled(size),
+        Node::Draw { deck, .. } | Node::Bag(deck) if deck.facts().is_deck => {
+            any([deck]).pooled(size)
+        }
+        Node::Draw { deck, .. } | Node::Bag(deck) if any([deck]) == Yields::NUMBER => {
+            Yields::NUMBER
+        }
+        Node::Draw { .. } | Node::Bag(_) => Yields::ANYTHING,
+        Node::DefinedDice { callee, .. } => callee.signature().facts.yields.pooled(size),
+        Node::Dice { faces: faces @ Faces::Counted(_), .. } => faces
+            .counted()
+            .map(|face| Yields::of(face.value()))
+            .fold(Yields::NOTHING, Yields::or)
+            .pooled(size),
         Node::Local(_) => Yields::ANYTHING,
         Node::Dice { faces: Faces::Of(die), .. } => die.kind.yields().pooled(size),
         Node::Members(members) => any(members).pooled(size),
-        Node::Repeat { body, .. } => any([body]).pooled(size),
+        Node::Repeat { body, .. } | Node::Each { body, .. } => any([body]).pooled(size),
         Node::Modified { pool, .. } if any([pool]) != Yields::NUMBER => Yields::ANYTHING,
         Node::Sum(terms) => summed(any(terms.iter().map(|(_, term)| term))),
         Node::Let { body: inner, .. }
         | Node::Unpack { body: inner, .. }
+        | Node::Given { body: inner, .. }
+        | Node::Apart(inner)
         | Node::Total(inner)
         | Node::Label(inner, _) => any([inner]),
         Node::If { then, otherwise, .. } => any([then, otherwise]),
@@ -351,7 +445,8 @@ fn yields(node: &Node, size: Option<u64>) -> Yields {
         }
         | Node::Number(_)
         | Node::Variable { .. }
-        | Node::Dice { faces: Faces::Sides(_), .. }
+        | Node::Dice { faces: Faces::Sides(_) | Faces::Chance(_), .. }
+        | Node::Range(..)
         | Node::Modified { .. }
         | Node::Wins(..)
         | Node::Product(_)

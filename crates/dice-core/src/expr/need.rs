@@ -28,6 +28,8 @@ pub enum Need {
     Loose,
     Members,
     Dice,
+    /// Every face of the one die that it is. Only the resolver asks for this.
+    Faces,
 }
 
 /// What an expression does with one of its parts, or with a name.
@@ -38,12 +40,14 @@ pub struct Use {
     /// If the part's members are the whole's too, the least need of the whole that passes down to it.
     /// In `(p+d8)kh`, `p` must be a pool since the sum must be.
     pub shares: Option<Need>,
+    /// Whether `draw` takes from it as it is. A name for one die would then be mistaken for a deck.
+    pub is_drawn_from: bool,
 }
 
 impl Need {
     pub(super) fn grade(self) -> Grade {
         match self {
-            Self::Total | Self::Either => Grade::Total,
+            Self::Total | Self::Either | Self::Faces => Grade::Total,
             Self::Loose => Grade::Loose,
             Self::Members => Grade::Members,
             Self::Dice => Grade::Dice,
@@ -53,11 +57,12 @@ impl Need {
 
 impl Use {
     pub(super) const TOTAL: Self = Self::of(Need::Total);
+    pub(super) const MEMBERS: Self = Self::of(Need::Members);
     /// The part is whatever the whole is wanted as, like a branch of an `if`.
-    pub(super) const AS_THE_WHOLE: Self = Self { need: Need::Total, shares: Some(Need::Either) };
+    pub(super) const AS_THE_WHOLE: Self = Self { shares: Some(Need::Either), ..Self::TOTAL };
 
     const fn of(need: Need) -> Self {
-        Self { need, shares: None }
+        Self { need, shares: None, is_drawn_from: false }
     }
 
     /// What the part must be if the whole must be this.
@@ -75,6 +80,7 @@ impl Use {
         Self {
             need: self.given(outer.need),
             shares: self.shares.zip(outer.shares).map(|(a, b)| a.max(b)),
+            ..self
         }
     }
 
@@ -83,6 +89,7 @@ impl Use {
         Self {
             need: self.need.max(other.need),
             shares: self.shares.into_iter().chain(other.shares).min(),
+            is_drawn_from: self.is_drawn_from || other.is_drawn_from,
         }
     }
 
@@ -108,7 +115,7 @@ impl Use {
             [first, ..] if first.chooses() => Need::Loose,
             _ => Need::Members,
         };
-        Self { need, shares: Some(Need::Dice) }
+        Self { shares: Some(Need::Dice), ..Self::of(need) }
     }
 }
 
@@ -135,12 +142,20 @@ pub(super) fn uses<'a>(node: &'a Node, mut f: impl FnMut(&'a Expr, Use)) {
 fn use_of(node: &Node, place: usize, child: &Expr) -> Use {
     match (node, place) {
         (Node::Modified { modifiers, .. }, 0) => Use::beneath(modifiers),
-        (Node::Ask { .. } | Node::Fold { .. }, 0) | (Node::Wins(..), _) => Use::of(Need::Members),
+        (Node::Ask { .. } | Node::Fold { .. } | Node::Each { .. }, 0) | (Node::Wins(..), _) => {
+            Use::MEMBERS
+        }
+        (Node::Draw { count, .. }, _)
+            if place == usize::from(count.computed().is_some()) && !child.facts().is_deck =>
+        {
+            Use { is_drawn_from: true, ..Use::MEMBERS }
+        }
         (Node::Gather(_), _) => Use::of(Need::Either),
         (Node::Sum(terms), _) => Use::of_term(terms[place].0, child),
         (Node::Let { name, body, .. }, 0) => body.facts().use_of(name),
         (Node::Call { callee, .. }, _) => callee.signature().parameter(place),
-        (Node::Label(..), _) | (Node::Let { .. } | Node::Unpack { .. } | Node::If { .. }, 1..) => {
+        (Node::Label(..) | Node::Apart(_), _)
+        | (Node::Let { .. } | Node::Given { .. } | Node::Unpack { .. } | Node::If { .. }, 1..) => {
             Use::AS_THE_WHOLE
         }
         (
@@ -151,6 +166,11 @@ fn use_of(node: &Node, place: usize, child: &Expr) -> Use {
             | Node::Dice { .. }
             | Node::Draw { .. }
             | Node::Members(_)
+            | Node::DefinedDice { .. }
+            | Node::Bag(_)
+            | Node::Range(..)
+            | Node::Each { .. }
+            | Node::Given { .. }
             | Node::Repeat { .. }
             | Node::Modified { .. }
             | Node::Ask { .. }

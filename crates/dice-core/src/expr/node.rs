@@ -28,7 +28,24 @@ pub enum Node<E = Expr> {
         count: Arg<E>,
         faces: Faces<E>,
     },
-    /// `draw(5, d[1..13:4])`. The deck is one die, or the call of a definition that is.
+    /// `3d:red`, where that is a definition.
+    DefinedDice {
+        count: Arg<E>,
+        callee: Callee,
+    },
+    /// `bag(d9)`.
+    Bag(E),
+    /// The `1..3` of an `each`. By itself it is what `each n in 1..3; n` comes to.
+    Range(E, E),
+    /// `each x in pool where filter; body`, or with `(x, y)`.
+    Each {
+        names: Vec<Text>,
+        is_tuple: bool,
+        pool: E,
+        filter: Option<E>,
+        body: E,
+    },
+    /// `draw(5, d[1..13:4])`. A deck that is one die, or the call of a definition that is, stands for its faces.
     Draw {
         count: Arg<E>,
         deck: E,
@@ -94,6 +111,13 @@ pub enum Node<E = Expr> {
         value: E,
         body: E,
     },
+    /// `given condition; body`. Its run is all the `let`s and `given`s of which it is the body.
+    Given {
+        condition: E,
+        body: E,
+    },
+    /// A run that has a `given`, and that parentheses keep from being a part of the run before it.
+    Apart(E),
     Call {
         callee: Callee,
         arguments: Vec<E>,

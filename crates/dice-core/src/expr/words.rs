@@ -160,6 +160,15 @@ impl<'a> Flow<'a> {
                 }
                 return;
             }
+            Node::Dice { faces, .. } => {
+                return faces.counted().for_each(|face| self.has_face(whole, face.value()));
+            }
+            Node::Each { names, pool, body: rest, .. } => {
+                names
+                    .iter()
+                    .for_each(|name| self.join(self.key(pool), Vertex::Name { body, name }));
+                vec![rest]
+            }
             Node::Local(name) => return self.join(Vertex::Name { body, name }, whole),
             Node::Let { name, value, body: rest } => {
                 self.give(value, Vertex::Name { body, name });
@@ -203,6 +212,9 @@ impl<'a> Flow<'a> {
             }
             Node::If { then, otherwise, .. } => vec![then, otherwise],
             Node::Draw { deck: part, .. }
+            | Node::Bag(part)
+            | Node::Apart(part)
+            | Node::Given { body: part, .. }
             | Node::Repeat { body: part, .. }
             | Node::Fold { start: part, .. } => vec![part],
             Node::Members(_)
@@ -214,7 +226,8 @@ impl<'a> Flow<'a> {
             Node::Call { .. }
             | Node::Number(_)
             | Node::Variable { .. }
-            | Node::Dice { faces: Faces::Sides(_), .. }
+            | Node::DefinedDice { .. }
+            | Node::Range(..)
             | Node::Wins(..)
             | Node::Product(_)
             | Node::Unary(..)

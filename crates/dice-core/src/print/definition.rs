@@ -14,7 +14,7 @@ pub(super) fn locals(script: &Script) -> HashSet<Text> {
     let nodes = script.bodies().flat_map(|body| body.nodes(|_| true));
     let bound = nodes.flat_map(|expr| match expr.node() {
         Node::Let { name, .. } => std::slice::from_ref(name),
-        Node::Unpack { names, .. } => names,
+        Node::Unpack { names, .. } | Node::Each { names, .. } => names,
         _ => &[],
     });
     let parameters = script.definitions.iter().flat_map(|definition| &definition.parameters);

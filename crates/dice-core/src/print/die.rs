@@ -28,6 +28,7 @@ fn by_faces(die: &Die, standalone: bool) -> String {
         Kind::Exploding(exploding) => spell_exploding(exploding, standalone),
         Kind::Rerolling { sides, low, always: false } => format!("d:rerolling({sides},{low})"),
         Kind::Rerolling { sides, low, .. } => format!("d:rerolling_always({sides},{low})"),
+        Kind::Defined { .. } => unreachable!("only a program has such a die"),
         Kind::Handful(handful) => format!("d:{}", handful.name()),
     }
 }
@@ -58,6 +59,14 @@ fn run(faces: &[Face]) -> String {
         [first, .., last] if faces.len() >= if first.count() > 1 { 4 } else { 21 } => {
             counted(format!("{}..{}", first.value(), last.value()), first.count())
         }
+        _ => joined(faces.iter().map(face)),
+    }
+}
+
+/// One face, or a range of them.
+pub(super) fn whole_run(faces: &[Face]) -> String {
+    match faces {
+        [first, .., last] => format!("{}..{}", first.value(), last.value()),
         _ => joined(faces.iter().map(face)),
     }
 }

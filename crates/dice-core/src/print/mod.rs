@@ -64,6 +64,8 @@ struct Printer<'a> {
     standalone: bool,
     /// The names that a `let` or a parameter has anywhere in the text, if it has calls.
     locals: &'a HashSet<Text>,
+    /// Those of the definitions, in lower case. They hide any die of the same name.
+    defined: &'a HashSet<String>,
     /// The words that would be refused as misspelt, each with the address of its node.
     exact_words: &'a HashSet<(usize, Text)>,
 }
@@ -72,6 +74,11 @@ impl Context {
     /// Between the parentheses of a call.
     fn in_call(self) -> Self {
         Self { exact: self.exact, spell_rounding: self.spell_rounding, ..Self::default() }
+    }
+
+    /// For that of an `if`, a `given` or a `where`.
+    fn condition(self) -> Self {
+        Self { in_condition: true, near_condition: true, spell_counts: true, ..self.in_call() }
     }
 
     /// For what is multiplied, or is given a name.
@@ -145,7 +152,10 @@ impl Expr {
         let exact_words = &exact_words.unwrap_or_default();
         let (mut text, locals) =
             (String::new(), script.as_ref().map(definition::locals).unwrap_or_default());
-        let mut printer = Printer { pieces: Vec::new(), standalone, locals: &locals, exact_words };
+        let all = script.iter().flat_map(|script| &script.definitions);
+        let defined = &all.map(|definition| definition.name.to_lowercase()).collect();
+        let mut printer =
+            Printer { pieces: Vec::new(), standalone, locals: &locals, defined, exact_words };
         let definitions = script.iter().flat_map(|script| &script.definitions);
         definitions.filter(|it| shows(it)).for_each(|it| printer.definition(it));
         let roll = script.as_ref().map_or(self, |script| &script.roll);

@@ -11,9 +11,13 @@ use crate::{Expr, Number, Text};
 
 pub(crate) fn level(expr: &Expr) -> Level {
     match expr.node() {
-        Node::Let { .. } | Node::Unpack { .. } | Node::If { .. } | Node::Case { .. } => {
-            Level::Control
-        }
+        Node::Let { .. }
+        | Node::Unpack { .. }
+        | Node::Each { .. }
+        | Node::Range(..)
+        | Node::Given { .. }
+        | Node::If { .. }
+        | Node::Case { .. } => Level::Control,
         Node::Logic(Logic::Or, _) => Level::Or,
         Node::Logic(Logic::And, _) => Level::And,
         Node::Unary(Unary::Not, _) => Level::Not,
@@ -28,6 +32,9 @@ pub(crate) fn level(expr: &Expr) -> Level {
         | Node::Variable { .. }
         | Node::Local(_)
         | Node::Dice { .. }
+        | Node::DefinedDice { .. }
+        | Node::Bag(_)
+        | Node::Apart(_)
         | Node::Members(_)
         | Node::Repeat { .. }
         | Node::Modified { .. }
@@ -56,6 +63,32 @@ impl<'a> Printer<'a> {
             Node::Variable { name, value } => self.show(token::variable(name, *value)),
             Node::Local(name) => self.show(token::local(name)),
             Node::Dice { count, faces } => self.dice(count, faces, cx),
+            Node::DefinedDice { count, callee } => self.defined_dice(count, callee, cx),
+            Node::Bag(deck) => self.call("bag", [deck], cx),
+            Node::Range(..) => {
+                self.each("n".into(), expr, cx);
+                self.put(";n");
+            }
+            Node::Each { names, is_tuple, pool, filter, body } => {
+                self.each(
+                    if *is_tuple { name_list(names) } else { token::local(&names[0]) },
+                    pool,
+                    cx,
+                );
+                if let Some(filter) = filter {
+                    self.put(" where ");
+                    self.child(filter, Level::Or, cx.condition());
+                }
+                self.put(";");
+                self.child(body, Level::Control, cx);
+            }
+            Node::Given { condition, body } => {
+                self.put("given ");
+                self.child(condition, Level::Or, cx.condition());
+                self.put(";");
+                self.child(body, Level::Control, cx);
+            }
+            Node::Apart(run) => self.group(run, cx),
             Node::Members(members) => self.call("pool", members, cx),
             Node::Repeat { times, body } => self.repeat(times, body, cx),
             Node::Modified { pool, modifiers } => self.modified(expr, pool, modifiers, cx),
@@ -112,14 +145,8 @@ impl<'a> Printer<'a> {
             Node::Logic(logic, operands) => self.logic(*logic, operands, cx),
             Node::Let { name, value, body } => self.binding(token::local(name), value, body, cx),
             Node::If { condition, then, otherwise } => {
-                let inside = Context {
-                    in_condition: true,
-                    near_condition: true,
-                    spell_counts: true,
-                    ..cx.in_call()
-                };
                 self.put("if ");
-                self.child(condition, Level::Or, inside);
+                self.child(condition, Level::Or, cx.condition());
                 self.branches(then, Some(otherwise), cx);
             }
             Node::Case { subject, arms, otherwise } => self.case(subject, arms, otherwise, cx),
@@ -172,6 +199,23 @@ impl<'a> Printer<'a> {
         self.child(value, Level::Control, cx.in_call().reused());
         self.put(";");
         self.child(body, Level::Control, cx);
+    }
+
+    /// An `each`, as far as the end of its pool.
+    fn each(&mut self, names: String, pool: &'a Expr, cx: Context) {
+        self.show(format_args!("each {names} in "));
+        let Node::Range(low, high) = pool.node() else {
+            return self.child(pool, Level::Sum, cx.in_call());
+        };
+        let inside = Context { spell_counts: true, ..cx.in_call() };
+        // A modifier's test would take the dots for its own range.
+        if low.facts().height > 1 {
+            self.group(low, inside)
+        } else {
+            self.child(low, Level::Sum, inside)
+        }
+        self.put("..");
+        self.child(high, Level::Sum, inside);
     }
 
     /// The arguments of `one_of` or `cancel`. There `1/3` is a third and not a division, and bare

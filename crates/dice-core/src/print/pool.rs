@@ -2,9 +2,10 @@
 //!
 //! Each has a short form, which is used unless it would be refused or run into its neighbour.
 
-use super::die::{joined, spell};
+use super::die::{joined, spell, whole_run};
 use super::{Context, Level, Printer, token};
 use crate::die::kind::Kind;
+use crate::expr::definition::Callee;
 use crate::expr::mark::When;
 use crate::expr::node::{Arg, Comparison, End, Faces, Modifier, Node, PAIR, Question, Test};
 use crate::reading::{
@@ -12,21 +13,61 @@ use crate::reading::{
     modifier_depends_on_variables,
 };
 use crate::rules::{Amount, Operand, Spelling};
-use crate::{Expr, Number};
+use crate::{Die, Expr, Number, ready};
 
 impl<'a> Printer<'a> {
     pub(super) fn dice(&mut self, count: &'a Arg, faces: &'a Faces, cx: Context) {
+        self.how_many(count, cx);
+        match faces {
+            Faces::Of(die) => self.show(self.spell(die)),
+            Faces::Sides(sides) => {
+                self.put("d");
+                self.variable_or_group(sides, cx);
+            }
+            Faces::Counted(runs) => {
+                for (at, (faces, count)) in runs.iter().enumerate() {
+                    self.show(format_args!(
+                        "{}{}",
+                        if at == 0 { "d[" } else { "," },
+                        whole_run(faces)
+                    ));
+                    if count.written() != Some(Number::ONE) {
+                        self.put(":");
+                        self.arg(count, Level::Sum, Context { spell_counts: true, ..cx.in_call() });
+                    }
+                }
+                self.put("]");
+            }
+            Faces::Chance(chance) => {
+                self.call("chance", [chance], Context { exact: true, ..Context::default() })
+            }
+        }
+    }
+
+    /// In stored text a bare name is first looked for among the dice, so one that could be found there is quoted.
+    pub(super) fn defined_dice(&mut self, count: &'a Arg, callee: &Callee, cx: Context) {
+        self.how_many(count, cx);
+        let name = callee.name();
+        match self.standalone || ready::by_name(name).is_some() {
+            true => self.show(format_args!("d:${}", token::quoted(name))),
+            false => self.show(format_args!("d:{}", token::definition(name))),
+        }
+    }
+
+    fn how_many(&mut self, count: &'a Arg, cx: Context) {
         match count {
             Arg::Written(Number::ONE) => {}
             Arg::Written(count) => self.show(count),
             Arg::Computed(count) => self.variable_or_group(count, cx),
         }
-        match faces {
-            Faces::Of(die) => self.show(spell(die, self.standalone)),
-            Faces::Sides(sides) => {
-                self.put("d");
-                self.variable_or_group(sides, cx);
-            }
+    }
+
+    /// A name in quotes is never that of a definition.
+    fn spell(&self, die: &Die) -> String {
+        let spelt = spell(die, self.standalone);
+        match spelt.strip_prefix("d:").filter(|name| self.defined.contains(&name.to_lowercase())) {
+            Some(name) => format!("d:{}", token::quoted(name)),
+            None => spelt,
         }
     }
 
@@ -50,7 +91,7 @@ impl<'a> Printer<'a> {
             Node::Dice { faces: Faces::Of(die), .. } => {
                 spell(die, self.standalone).starts_with("d:")
             }
-            _ => false,
+            node => matches!(node, Node::DefinedDice { .. }),
         };
         let (mut last, mut takes_a_test) = (' ', false);
         for (index, modifier) in modifiers.iter().enumerate() {
@@ -177,7 +218,9 @@ impl<'a> Printer<'a> {
         }
         self.put(question.name());
         self.put("(");
-        self.child(pool, Level::Control, cx.in_call());
+        // `count(each x in p; x>=3)` is refused, since it would only count the members.
+        let is_doubtful = matches!(question, Question::Size) && is_each_of_tests(pool);
+        self.child(pool, if is_doubtful { Level::Or } else { Level::Control }, cx.in_call());
         for argument in question.operands().flat_map(|operand| operand.args()) {
             self.put(",");
             self.arg(argument, Level::Control, cx.in_call());
@@ -237,6 +280,10 @@ impl<'a> Printer<'a> {
         }
         self.put(if opening.is_empty() { "" } else { ")" });
     }
+}
+
+fn is_each_of_tests(pool: &Expr) -> bool {
+    matches!(pool.node(), Node::Each { filter: None, body, .. } if matches!(body.node(), Node::Compare(..) | Node::Logic(..)))
 }
 
 /// Whether `3d6<={t}` would be answered and refused for just the values that this count is.

@@ -50,7 +50,9 @@ pub(crate) fn local(name: &str) -> String {
     let lower = name.to_ascii_lowercase();
     let could_be_dice = lower == "d" || lower.starts_with("df");
     let starts_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
-    if is_plain(name, "_") && starts_word && !is_reserved(name) && !could_be_dice {
+    // A name would hide these keywords.
+    let is_keyword = lower == "given" || lower == "each";
+    if is_plain(name, "_") && starts_word && !is_reserved(name) && !could_be_dice && !is_keyword {
         return name.to_owned();
     }
     format!("${}", quoted(name))
@@ -64,7 +66,7 @@ pub(crate) fn definition(name: &str) -> String {
 
 /// Whether the printer may write a function of this name.
 fn is_function(name: &str) -> bool {
-    const FUNCTIONS: &str = "abs ceil count draw exact floor fold max min nth one_of pool repeat round sum symbols trunc tuple wins";
+    const FUNCTIONS: &str = "abs bag ceil chance count draw exact floor fold max min nth one_of pool repeat round sum symbols trunc tuple wins";
     let mut all = FUNCTIONS.split(' ').chain(Pattern::ALL.iter().map(|pattern| pattern.name()));
     all.any(|function| function.eq_ignore_ascii_case(name))
 }

@@ -3,7 +3,9 @@
 //! Whatever moves, merges or remembers a part of a roll asks here whether it may. The fields are private, so
 //! a new effect is taught to the few questions below, and not to each of their callers.
 
-use super::{Control, Id, Op, PoolOp, Program, Slot, Slots, ValueId, ValueOp};
+use super::{Control, Faces, Id, Op, PoolOp, Program, Slot, Slots, ValueId, ValueOp};
+use crate::Die;
+use crate::die::kind::Kind;
 use crate::rules::Sign;
 
 /// What a node does, with all its operands. What is behind a name is left out: in `let r = d6; r+r` the
@@ -94,6 +96,10 @@ impl Program {
                 Op::Value(ValueOp::Control(Control::Call { function, .. }))
                 | Op::Pool(PoolOp::Control(Control::Call { function, .. }))
                 | Op::Value(ValueOp::Fold { function, .. }) => Some(&self[function]),
+                Op::Pool(PoolOp::Dice {
+                    faces: Faces::Of(Die { kind: Kind::Defined { function, .. }, .. }),
+                    ..
+                }) => self.functions.get(function as usize),
                 Op::Value(_) | Op::Pool(_) => None,
             };
             let operands = || self.operands(id).iter().map(|&operand| self.effects(operand));

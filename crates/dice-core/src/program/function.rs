@@ -26,6 +26,9 @@ pub struct Function {
 }
 
 impl FunctionId {
+    /// The number of no function.
+    pub(crate) const NONE: u32 = u32::MAX;
+
     pub fn at(index: usize) -> Self {
         Self(index as u32)
     }

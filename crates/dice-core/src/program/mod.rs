@@ -5,18 +5,25 @@
 //! used. Nodes are numbered, so what an engine knows of them is a plain table.
 
 mod effects;
+mod faces;
 mod function;
 mod names;
 mod narrow;
 mod node;
+mod order;
 mod relink;
+mod run;
 
 use std::ops::{Index, Range};
 
 pub use effects::Effects;
+pub use faces::Faces;
+pub(crate) use faces::ways_of_chance;
 pub use function::{Function, FunctionId};
 pub use names::{Bound, Name, Slot, SlotRange, Slots, Uses};
-pub use node::{Control, Faces, Op, PoolOp, Term, ValueOp};
+pub use node::{Control, Each, Op, PoolOp, Term, ValueOp};
+pub use order::Ordered;
+pub use run::Link;
 
 use crate::yields::Yields;
 use crate::{Origin, Span};
@@ -29,6 +36,8 @@ pub struct Program {
     nodes: Vec<Node>,
     operands: Vec<Id>,
     names: Vec<Name>,
+    /// By node, if there are any names.
+    orders: Vec<Ordered>,
     root: Id,
     functions: Vec<Function>,
     /// The other texts that definitions come from, each with the number of its first place.
@@ -122,7 +131,10 @@ impl Program {
     /// Completes it, once every node is there.
     pub(crate) fn finish(&mut self, root: Id, functions: Vec<Function>) {
         (self.root, self.functions) = (root, functions);
-        self.finish_names();
+        if !self.names.is_empty() {
+            self.finish_names();
+            self.find_orders();
+        }
         if !self.functions.is_empty() {
             self.find_calls();
         }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{About, Id, Op, PoolId, PoolOp, Program, ValueId, ValueOp};
+use super::{About, Each, Id, Op, Ordered, PoolId, PoolOp, Program, ValueId, ValueOp};
 use crate::Text;
-use crate::rules::Modifier;
 use crate::yields::Yields;
 
 /// One `let` name or parameter. Of two that a node uses, the inner has the higher slot.
@@ -29,6 +28,8 @@ pub struct Name {
     pub is_pool: bool,
     /// `None` for a parameter, or a part of a tuple.
     pub bound: Option<Bound>,
+    /// The pool, if it is the one name of an `each`.
+    pub member_of: Option<PoolId>,
     pub uses: Uses,
 }
 
@@ -49,8 +50,7 @@ pub struct Uses {
     pub is_mixed: bool,
     /// Whether its dice are rolled again, so that it matters which die each member came from.
     pub draws: bool,
-    /// Whether the order in which its members were rolled may matter to a modifier.
-    pub needs_order: bool,
+    pub ordered: Ordered,
 }
 
 impl Slot {
@@ -143,25 +143,20 @@ impl Program {
         is_pool: bool,
         draws: bool,
     ) -> Slot {
-        self.names.push(Name { text, is_pool, bound, uses: Uses { draws, ..Uses::default() } });
+        self.names.push(Name {
+            text,
+            is_pool,
+            bound,
+            member_of: None,
+            uses: Uses { draws, ..Uses::default() },
+        });
         Slot(self.names.len() as u32 - 1)
     }
 
     pub(super) fn finish_names(&mut self) {
-        // A pool that is passed on, as to `def top(p) = p.keep_first(2)`, may come to any modifier
-        // that is not directly on dice.
-        let is_order_used = !self.names.is_empty()
-            && self.ids().any(|id| match &self[id] {
-                Op::Pool(PoolOp::Modified { pool, modifiers }) => {
-                    modifiers.iter().any(Modifier::needs_order)
-                        && !matches!(self[*pool], PoolOp::Dice { .. } | PoolOp::Draw { .. })
-                }
-                Op::Pool(_) | Op::Value(_) => false,
-            });
         for Name { uses, .. } in &mut self.names {
             uses.readers.sort_unstable();
             uses.readers.dedup();
-            uses.needs_order |= uses.is_mixed && is_order_used;
         }
     }
 
@@ -177,6 +172,7 @@ impl Program {
             }
             Op::Value(ValueOp::Control(ref control)) => names.remove(control.slots()),
             Op::Pool(PoolOp::Control(ref control)) => names.remove(control.slots()),
+            Op::Pool(PoolOp::Each(ref each)) => names.remove(each.slots),
             // `p.keep_highest(2)[best]` is not yet a use of `p`: that is the node around it.
             Op::Value(ValueOp::Total(_) | ValueOp::Label(..))
             | Op::Pool(PoolOp::Label(..) | PoolOp::Modified { .. }) => {
@@ -208,6 +204,9 @@ impl Program {
             | Op::Pool(
                 PoolOp::Dice { .. }
                 | PoolOp::Draw { .. }
+                | PoolOp::Take { .. }
+                | PoolOp::Bag(_)
+                | PoolOp::Range(..)
                 | PoolOp::Members(_)
                 | PoolOp::Repeat { .. }
                 | PoolOp::Join(_),
@@ -220,9 +219,8 @@ impl Program {
                 None => self.names[slot.index()].uses.is_mixed = true,
             }
         }
-        if let (Op::Pool(PoolOp::Modified { modifiers, .. }), Some(slot)) = (op, about.name) {
-            self.names[slot.index()].uses.needs_order |=
-                modifiers.iter().any(Modifier::needs_order);
+        if let Op::Pool(PoolOp::Each(Each { slots, is_tuple: false, pool, .. })) = *op {
+            self.names[slots.indices().start].member_of = Some(pool);
         }
         // An expression cannot know what a name holds, but its program can.
         if let (Op::Pool(_), Some(slot)) = (op, about.name)

@@ -1,8 +1,10 @@
 //! The nodes of a program. Each either gives a value or is a pool, and its id says which.
 
-use super::{Bound, FunctionId, PoolId, Slot, SlotRange, ValueId};
-use crate::rules::{Arg, Comparison, End, Factor, Logic, Modifier, Question, Sign, Test, Unary};
-use crate::{Die, Number, Rounding, Text, Value};
+use super::{Bound, Faces, FunctionId, PoolId, Slot, SlotRange, ValueId};
+use crate::rules::{
+    Arg, Comparison, End, Factor, Logic, Modifier, Question, Sign, Test, Unary, unpack,
+};
+use crate::{Number, Result, Rounding, Text, Value};
 
 #[derive(Clone, Debug)]
 pub enum Op {
@@ -65,6 +67,16 @@ pub enum PoolOp {
         count: Arg<ValueId>,
         faces: Faces<ValueId>,
     },
+    /// So many of a pool's members, none twice.
+    Take {
+        count: Arg<ValueId>,
+        pool: PoolId,
+    },
+    /// Every face of a die.
+    Bag(Faces<ValueId>),
+    /// The whole numbers from one to the other.
+    Range(ValueId, ValueId),
+    Each(Each),
     /// One member for each total.
     Members(Vec<ValueId>),
     Repeat {
@@ -107,6 +119,16 @@ pub enum Control<B> {
         arms: Vec<(Test<ValueId>, B)>,
         otherwise: B,
     },
+    /// Stands around a run of `let`s that has a `given`. Only `let`s and other `Given`s lie between it and those.
+    Run {
+        body: B,
+    },
+    /// Starts its run again, unless the condition holds. The run is over once its last has held.
+    Given {
+        condition: ValueId,
+        body: B,
+        is_last: bool,
+    },
     /// The call of a small definition, whose body is written out in its place. Each argument is a
     /// `let` around that. So all that engines can do for a `let` they do for `hits(p) + glitch(p)`.
     Inlined {
@@ -129,12 +151,25 @@ pub enum Term {
     Member(Sign, ValueId),
 }
 
-/// What the dice of a term are.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Faces<E> {
-    Of(Die),
-    /// Standard dice whose sides are computed.
-    Sides(E),
+/// `each (a, b) in pool where filter; body`.
+#[derive(Clone, Debug)]
+pub struct Each {
+    pub slots: SlotRange,
+    pub is_tuple: bool,
+    pub pool: PoolId,
+    pub filter: Option<ValueId>,
+    pub body: ValueId,
+}
+
+impl Each {
+    /// What each of its names stands for, at one member.
+    pub fn parts<'v>(&self, member: &'v Value) -> Result<&'v [Value]> {
+        if self.is_tuple {
+            unpack(member, self.slots.iter().len())
+        } else {
+            Ok(std::slice::from_ref(member))
+        }
+    }
 }
 
 impl Op {
@@ -151,6 +186,7 @@ impl Op {
         match self {
             Self::Value(ValueOp::Control(control)) => control.slots(),
             Self::Pool(PoolOp::Control(control)) => control.slots(),
+            Self::Pool(PoolOp::Each(each)) => each.slots,
             Self::Value(_) | Self::Pool(_) => SlotRange::default(),
         }
     }
@@ -171,9 +207,11 @@ impl<B: Copy> Control<B> {
     /// The operands that it may come to.
     pub fn branches(&self) -> impl Iterator<Item = B> {
         let (arms, last): (&[_], _) = match self {
-            Self::Let { body, .. } | Self::Unpack { body, .. } | Self::Inlined { body, .. } => {
-                (&[], [Some(*body), None])
-            }
+            Self::Let { body, .. }
+            | Self::Unpack { body, .. }
+            | Self::Run { body }
+            | Self::Given { body, .. }
+            | Self::Inlined { body, .. } => (&[], [Some(*body), None]),
             Self::If { then, otherwise, .. } => (&[], [Some(*then), Some(*otherwise)]),
             Self::Case { arms, otherwise, .. } => (arms, [Some(*otherwise), None]),
             Self::Call { .. } => (&[], [None, None]),
@@ -186,19 +224,12 @@ impl<B: Copy> Control<B> {
         match self {
             Self::Let { slot, .. } => SlotRange::only(*slot),
             Self::Unpack { slots, .. } => *slots,
-            Self::If { .. } | Self::Case { .. } | Self::Inlined { .. } | Self::Call { .. } => {
-                SlotRange::default()
-            }
-        }
-    }
-}
-
-impl<E> Faces<E> {
-    #[inline]
-    pub fn map<'a, T>(&'a self, f: &mut impl FnMut(&'a E) -> T) -> Faces<T> {
-        match self {
-            Self::Of(die) => Faces::Of(die.clone()),
-            Self::Sides(sides) => Faces::Sides(f(sides)),
+            Self::If { .. }
+            | Self::Case { .. }
+            | Self::Run { .. }
+            | Self::Given { .. }
+            | Self::Inlined { .. }
+            | Self::Call { .. } => SlotRange::default(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The same node, on other operands.
 
-use super::{Bound, Control, Id, Op, PoolId, PoolOp, Term, ValueId, ValueOp};
+use super::{Bound, Control, Each, Id, Op, PoolId, PoolOp, Term, ValueId, ValueOp};
 
 /// New operands, in the order of their draws. Each is of the kind of the one that it replaces.
 struct Operands<'a>(std::slice::Iter<'a, Id>);
@@ -72,6 +72,14 @@ impl Operands<'_> {
                 (*count, *faces) =
                     (count.map(&mut |_| self.value()), faces.map(&mut |_| self.value()));
             }
+            PoolOp::Take { count, pool } => {
+                (*count, *pool) = (count.map(&mut |_| self.value()), self.pool())
+            }
+            PoolOp::Bag(faces) => *faces = faces.map(&mut |_| self.value()),
+            PoolOp::Range(low, high) => (*low, *high) = (self.value(), self.value()),
+            PoolOp::Each(Each { pool, filter, body, .. }) => {
+                (*pool, *filter, *body) = (self.pool(), filter.map(|_| self.value()), self.value());
+            }
             PoolOp::Members(totals) => totals.fill_with(|| self.value()),
             PoolOp::Repeat { times, body } => {
                 (*times, *body) = (times.map(&mut |_| self.value()), self.value());
@@ -107,7 +115,10 @@ impl Operands<'_> {
                 }
                 *otherwise = branch(self);
             }
-            Control::Inlined { body, .. } => *body = branch(self),
+            Control::Given { condition, body, .. } => {
+                (*condition, *body) = (self.value(), branch(self))
+            }
+            Control::Inlined { body, .. } | Control::Run { body } => *body = branch(self),
             Control::Call { arguments, .. } => {
                 arguments.iter_mut().for_each(|argument| *argument = self.bound(*argument));
             }

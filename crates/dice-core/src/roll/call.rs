@@ -10,7 +10,10 @@ use super::record::Record;
 use super::scratch::{Frame, Task, Want};
 use crate::program::{Bound, Function, FunctionId, Op, PoolId, ValueId, ValueOp};
 use crate::rules::{self, cost};
-use crate::{Result, Value};
+use crate::{Error, ErrorKind, Result, Value};
+
+/// Each takes some of the thread's own stack.
+const MAX_DEFINED_DICE: u32 = 32;
 
 impl<S: Randomness, R: Record> Machine<'_, S, R> {
     /// `None` once the function has given its result.
@@ -120,6 +123,24 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             self.scratch.totals[held] = argument;
         }
         Ok(Next::Roll(function.body, Want::Value))
+    }
+
+    /// One die of `3d:red`. A modifier may roll it again halfway through its work, so this has tasks of its own.
+    #[inline(never)]
+    pub(super) fn roll_definition(&mut self, function: FunctionId) -> Result<Value> {
+        if self.defined_dice == MAX_DEFINED_DICE {
+            let message =
+                format!("dice that are definitions nest more than {MAX_DEFINED_DICE} deep");
+            return Err(Error::new(ErrorKind::Limit, message)
+                .with_hint("call the definition, as `red` and not as `d:red`"));
+        }
+        self.budget.steps(cost::MEMBER)?;
+        self.defined_dice += 1;
+        self.enter(&self.program[function], true)?;
+        self.run_node(self.program[function].body, Want::Weighed)?;
+        self.leave(Want::Value, true)?;
+        self.defined_dice -= 1;
+        Ok(self.scratch.pop())
     }
 
     /// Gives a function a frame: a new one if it `nests`, and otherwise its caller's.

@@ -38,11 +38,18 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
                     then
                 }
             }
-            (&Control::Inlined { body, .. }, 0) => body,
+            (&Control::Inlined { body, .. } | &Control::Run { body }, 0) => body,
+            (&Control::Given { condition, .. }, 0) => return Ok(Some(Next::number(condition))),
+            (&Control::Given { body, .. }, 1) => match self.scratch.pop() == 0 {
+                true => return Ok(Some(Next::Again)),
+                false => body,
+            },
             (
                 Control::Let { .. }
                 | Control::Unpack { .. }
                 | Control::If { .. }
+                | Control::Run { .. }
+                | Control::Given { .. }
                 | Control::Inlined { .. },
                 _,
             ) => return Ok(None),

@@ -4,6 +4,7 @@ use super::Randomness;
 use super::machine::Machine;
 use super::record::Record;
 use crate::die::kind::Kind;
+use crate::program::FunctionId;
 use crate::rules::{Sign, cost};
 use crate::{Error, Exploding, Number, Result, Value};
 
@@ -35,6 +36,9 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
     fn roll_special(&mut self, die: &Kind) -> Result<Value> {
         let position = match die {
             Kind::Exploding(exploding) => return self.roll_exploding(exploding).map(Value::from),
+            &Kind::Defined { function, .. } => {
+                return self.roll_definition(FunctionId::at(function as usize));
+            }
             Kind::Constant(_) => self.budget.steps(cost::MEMBER).map(|()| 1)?,
             Kind::Handful(handful) => {
                 (0..handful.dice()).try_fold(1, |at, _| Ok((at - 1) * 6 + self.face(6)?))?

@@ -23,6 +23,8 @@ pub(super) struct Machine<'a, S, R> {
     pub(super) budget: Budget<'a>,
     pub(super) record: R,
     pub(super) frame: Frame,
+    /// How many dice that are definitions are being rolled, one within another.
+    pub(super) defined_dice: u32,
 }
 
 /// What a task needs next.
@@ -34,6 +36,8 @@ pub(super) enum Next {
     Pass(Id, Want, bool),
     /// The function that it belongs to goes on as this one.
     Jump(FunctionId, Want),
+    /// The run that it stands in starts again.
+    Again,
     /// It is done, and its value is on top of that stack.
     Give,
     /// It is done, and its members are on their stack.
@@ -73,7 +77,15 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
     ) -> Self {
         scratch.prepare(program.slots());
         let frame = Frame { shift: 0, start: 0, end: program.slots(), turns: 0, waiting: 0 };
-        Self { program, source, scratch, budget: Budget::new(limits), record, frame }
+        Self {
+            program,
+            source,
+            scratch,
+            budget: Budget::new(limits),
+            record,
+            frame,
+            defined_dice: 0,
+        }
     }
 
     #[inline]
@@ -101,6 +113,11 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
                 Next::Jump(function, want) => {
                     self.unwind(tasks, function)?;
                     self.begin(tasks, self.program[function].body, want, true);
+                    continue;
+                }
+                Next::Again => {
+                    let Task { node, want, is_last, .. } = self.give_up_try(tasks);
+                    self.begin(tasks, node, want, is_last);
                     continue;
                 }
                 ended @ (Next::Give | Next::Keep) => {
@@ -178,7 +195,8 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
 
     /// Places an error at the innermost node that came from text, and advises a loop to stop.
     #[cold]
-    fn place(&self, mut error: Error, tasks: &[Task]) -> Error {
+    fn place(&self, error: Error, tasks: &[Task]) -> Error {
+        let mut error = self.blame_run(error, tasks);
         let mut frames = self.scratch.frames.iter().chain([&self.frame]);
         if error.limit().is_some() && frames.any(|frame| frame.turns > MANY_TURNS) {
             let advice = "see that the definition can stop, as with `n<=0` in place of `n=0`";

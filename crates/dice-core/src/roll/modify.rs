@@ -158,6 +158,9 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         default: impl Fn(&Kind) -> Criterion,
     ) -> Result<Option<(Die, Criterion, u64)>> {
         let die = self.scratch.die_of(member).ok_or_else(not_a_die)?;
+        if again.test.is_none() && die.kind.is_defined() {
+            return Err(rules::no_top());
+        }
         let test = again.test.clone().unwrap_or_else(|| default(&die.kind));
         // The die's own face may be large too, as on `(n)d[(1,…)]r`.
         if again.test.is_none() && !die.is_numeric() {
@@ -308,7 +311,13 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
     fn redraw(&mut self, at: usize, die: &Die) -> Result<()> {
         let value = self.roll_die(&die.kind)?;
         let member = &mut self.scratch.members[at];
-        self.record.redrawn(member.entry, &value, Marks::REROLLED);
+        if die.kind.is_defined() {
+            // It has a working of its own, so the new roll stands beside the old.
+            self.record.mark(member.entry, Marks::DROPPED);
+            member.entry = self.record.die(die, &value, member.entry);
+        } else {
+            self.record.redrawn(member.entry, &value, Marks::REROLLED);
+        }
         member.value = value;
         Ok(())
     }
@@ -329,7 +338,12 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         }
         let mark = if end == End::High { Marks::CRITICAL_SUCCESS } else { Marks::CRITICAL_FAILURE };
         for member in &self.scratch.members[start..] {
-            let default = || Some(self.scratch.die_of(member)?.kind.at_or_beyond(end));
+            let default = || {
+                self.scratch
+                    .die_of(member)
+                    .filter(|die| !die.kind.is_defined())
+                    .map(|die| die.kind.at_or_beyond(end))
+            };
             // A mark never changes a result, so a text that has no order is just not marked.
             if test
                 .cloned()

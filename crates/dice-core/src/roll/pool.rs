@@ -6,6 +6,7 @@ use super::Randomness;
 use super::machine::{Machine, Next};
 use super::record::{NONE, Record};
 use super::scratch::{Member, Task, Want};
+use crate::die::face::no_faces;
 use crate::die::kind::Kind;
 use crate::number::overflow;
 use crate::program::{Faces, PoolId, PoolOp, Slot, Term, ValueId};
@@ -19,6 +20,10 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             PoolOp::Dice { count, faces } => return self.dice(count, faces, task),
             PoolOp::Local(slot) => return self.local(*slot, task),
             PoolOp::Draw { count, faces } => self.draw(count, faces, task)?,
+            PoolOp::Take { count, pool } => self.take(count, *pool, task)?,
+            PoolOp::Bag(faces) => self.bag(faces, task)?,
+            &PoolOp::Range(low, high) => self.range([low, high], task)?,
+            PoolOp::Each(each) => self.each(each, task)?,
             PoolOp::Control(control) => {
                 let next = self.control(control, Want::Members, task)?;
                 if next.is_none() {
@@ -95,14 +100,16 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         let sized;
         let die = match faces {
             Faces::Of(die) => die,
-            Faces::Sides(_) => {
-                sized = Die::standard(Amount::Sides.of(self.scratch.pop_number()?)?)?;
+            _ => {
+                sized = self.settle_faces(faces)?.ok_or_else(no_faces)?;
                 &sized
             }
         };
         let count = Amount::Dice.of(count.settle(&mut |_| Ok(self.scratch.pop()))?)?;
         match die.kind {
-            Kind::Constant(_) => self.budget.afford_steps(count.saturating_mul(cost::MEMBER))?,
+            Kind::Constant(_) | Kind::Defined { .. } => {
+                self.budget.afford_steps(count.saturating_mul(cost::MEMBER))?
+            }
             _ => self.budget.afford_draws(count)?,
         }
         if task.want != Want::Members && die.is_numeric() {
@@ -116,21 +123,12 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         }
     }
 
-    fn draw(
-        &mut self,
-        count: &Arg<ValueId>,
-        faces: &Faces<ValueId>,
-        task: &Task,
-    ) -> Result<Option<Next>> {
-        if let Some(&next) = self.program.operands(task.node).get(task.done) {
-            return Ok(Some(Next::Roll(next, Want::Number)));
-        }
-        let deck = match faces {
-            Faces::Of(die) => die,
-            Faces::Sides(_) => &Die::standard(Amount::Sides.of(self.scratch.pop_number()?)?)?,
-        };
-        let count = Amount::Cards.of(count.settle(&mut |_| Ok(self.scratch.pop()))?)?;
-        self.deal(count, deck).map(|()| None)
+    /// Takes the operands of some faces, which were the last to be rolled.
+    pub(super) fn settle_faces(&mut self, faces: &Faces<ValueId>) -> Result<Option<Die>> {
+        self.budget.steps(faces.steps())?;
+        let mut rolled =
+            self.scratch.values.drain(self.scratch.values.len() - faces.operands().count()..);
+        faces.settle(&mut |_| Ok(rolled.next().expect("each operand was rolled")))
     }
 
     /// The sum of numeric dice, which needs no members.
@@ -241,7 +239,15 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
         Ok(())
     }
 
-    fn push_total(&mut self, value: Value) -> Result<()> {
+    /// A member that no step gave, as those of a bag are.
+    pub(super) fn push_constant(&mut self, value: Value) -> Result<()> {
+        self.budget.steps(cost::MEMBER)?;
+        let entry = self.record.constant(&value);
+        self.scratch.members.push(Member { value, die: NONE, entry });
+        Ok(())
+    }
+
+    pub(super) fn push_total(&mut self, value: Value) -> Result<()> {
         self.budget.steps(cost::MEMBER)?;
         let entry = self.record.member(&value);
         self.scratch.members.push(Member { value, die: NONE, entry });

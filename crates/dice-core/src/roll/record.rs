@@ -2,7 +2,7 @@
 
 use crate::die::kind::Kind;
 use crate::program::Id;
-use crate::{Die, Number, Value};
+use crate::{Die, Face, Number, Value};
 
 /// An index that points at nothing: no parent, no earlier face, or something not recorded.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -23,6 +23,9 @@ pub(super) trait Record {
     }
 
     fn close(&mut self, _step: u32, _value: impl FnOnce() -> Option<Value>) {}
+
+    /// Closes a step that a `given` has given up, with all its dice.
+    fn abandon(&mut self, _step: u32) {}
 
     /// Whether a step that is begun now would be recorded.
     fn takes_steps(&self) -> bool {
@@ -45,6 +48,16 @@ pub(super) trait Record {
 
     /// Adds a member that is a total or a constant to the open step's pool.
     fn member(&mut self, _value: &Value) -> u32 {
+        NONE
+    }
+
+    /// The same for one that no step gave.
+    fn constant(&mut self, _value: &Value) -> u32 {
+        NONE
+    }
+
+    /// Adds a member that was drawn from a pool, as the face that has been drawn.
+    fn taken(&mut self, _value: &Value) -> u32 {
         NONE
     }
 
@@ -102,6 +115,7 @@ pub(crate) struct Visit {
     /// `None` for a pool that has no total, such as one of symbols and numbers.
     pub(crate) value: Option<Value>,
     pub(crate) rounded: bool,
+    pub(crate) is_abandoned: bool,
 }
 
 /// A member of a pool as it fell, which [`Rolled`](crate::Rolled) reads.
@@ -245,7 +259,14 @@ impl Record for Recording {
         }
         let parent = if self.steps.is_empty() { NONE } else { self.current };
         self.current = self.steps.len() as u32;
-        self.steps.push(Visit { node, parent, end: 0, value: None, rounded: false });
+        self.steps.push(Visit {
+            node,
+            parent,
+            end: 0,
+            value: None,
+            rounded: false,
+            is_abandoned: false,
+        });
         self.current
     }
 
@@ -257,6 +278,11 @@ impl Record for Recording {
             (step.end, step.value) = (end, value());
             self.current = step.parent;
         }
+    }
+
+    fn abandon(&mut self, step: u32) {
+        self.close(step, || None);
+        self.steps.get_mut(step as usize).into_iter().for_each(|step| step.is_abandoned = true);
     }
 
     fn takes_steps(&self) -> bool {
@@ -282,6 +308,24 @@ impl Record for Recording {
         let Earlier { sides, face, earlier, .. } = self.take_pending();
         let owner = self.entries.get(parent as usize).map_or(self.current, |parent| parent.owner);
         let die = match die.kind {
+            // Its own dice are recorded, and it is their total.
+            Kind::Defined { .. } => {
+                let gave = |step: &Visit| step.value.as_ref() == Some(value);
+                let source = if self.steps.get(self.closed as usize).is_some_and(gave) {
+                    self.closed
+                } else {
+                    NONE
+                };
+                let (value, marks) = (value.clone(), Marks::TOTAL);
+                return self.push_undrawn(Fallen {
+                    value,
+                    owner,
+                    parent,
+                    source,
+                    marks,
+                    ..Fallen::BLANK
+                });
+            }
             Kind::Standard(_) => NONE,
             _ => {
                 if self.dice.last().is_none_or(|last| !last.is(die)) {
@@ -298,6 +342,17 @@ impl Record for Recording {
         let source = if self.closed > self.current { self.closed } else { NONE };
         let (value, owner) = (value.clone(), self.current);
         self.push_undrawn(Fallen { value, owner, source, marks: Marks::TOTAL, ..Fallen::BLANK })
+    }
+
+    fn constant(&mut self, value: &Value) -> u32 {
+        self.closed = NONE;
+        self.member(value)
+    }
+
+    fn taken(&mut self, value: &Value) -> u32 {
+        // As far as its draw can tell, every side shows what it did.
+        let die = Die::with_faces([Face::new(value.clone()).with_count(self.pending.sides)]);
+        self.die(&die.unwrap_or_else(|_| Die::constant(0)), value, NONE)
     }
 
     fn copy(&mut self, entry: u32) -> u32 {
@@ -319,6 +374,13 @@ impl Record for Recording {
     fn redrawn(&mut self, entry: u32, value: &Value, why: Marks) {
         let mut last = self.take_pending();
         let Some(old) = self.entries.get(entry as usize) else { return };
+        // A definition that compounds is more than any one step gave.
+        if old.marks.has(Marks::TOTAL) {
+            let marks = Marks(old.marks.0 | why.0);
+            self.entries[entry as usize] =
+                Fallen { value: value.clone(), source: NONE, marks, ..old.clone() };
+            return;
+        }
         let rerolled = why == Marks::REROLLED;
         let mut shown = Earlier {
             sides: old.sides,

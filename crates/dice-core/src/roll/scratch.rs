@@ -125,6 +125,12 @@ impl Scratch {
         Mark { values: self.values.len(), members: self.members.len(), dice: self.dice.len() }
     }
 
+    pub(super) fn release(&mut self, mark: Mark) {
+        self.values.truncate(mark.values);
+        self.members.truncate(mark.members);
+        self.dice.truncate(mark.dice);
+    }
+
     /// Goes back to a mark, but for the value on top, which it gives.
     #[inline(always)]
     pub(super) fn release_under_value(&mut self, mark: Mark) -> &Value {

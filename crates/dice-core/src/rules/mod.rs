@@ -11,11 +11,11 @@ mod question;
 mod step;
 mod total;
 
-pub use call::{MAX_CALLS, check_nesting, too_many_calls, unpack, wrong_size};
+pub use call::{MAX_CALLS, check_nesting, never_given, range, too_many_calls, unpack, wrong_size};
 pub use modifier::{Effect, Modifier, Spelling};
 pub use operand::{Amount, Arg, Criterion, Operand, Test};
 pub use operator::{Choice, Comparison, End, Factor, Logic, Sign, Unary, power, round};
 pub use pattern::{Memory, Pattern};
 pub use question::{Query, Question, wins};
-pub use step::{Again, Joint, Step, endless, never_unique, uncancelled};
+pub use step::{Again, Joint, Step, endless, never_unique, no_top, uncancelled};
 pub use total::{symbols, total};

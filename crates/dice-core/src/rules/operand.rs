@@ -315,6 +315,7 @@ pub enum Amount {
     Place,
     Set,
     Cards,
+    Copies,
 }
 
 impl Amount {
@@ -338,6 +339,7 @@ impl Amount {
             Self::Place => "a place in a pool",
             Self::Set => "the size of a set",
             Self::Cards => "the number to draw",
+            Self::Copies => "the count of a face",
         };
         Error::invalid(format!("{what} must be a whole number, {least} or more, not {number}"))
     }

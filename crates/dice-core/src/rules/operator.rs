@@ -87,6 +87,7 @@ impl Comparison {
     }
 
     /// A text against symbols asks whether they hold that symbol, so `{hit:2,crit}` equals `"hit"`.
+    /// Tuples of numbers are ordered part by part.
     #[inline]
     pub fn of_values(self, left: &Value, right: &Value) -> Result<bool> {
         match (self, left, right) {
@@ -97,6 +98,12 @@ impl Comparison {
             }
             (Self::Equal, ..) => Ok(left == right),
             (Self::NotEqual, ..) => Ok(left != right),
+            (_, Value::Tuple(ours), Value::Tuple(theirs)) => {
+                ours.iter()
+                    .chain(&**theirs)
+                    .try_for_each(|part| Number::try_from(part).map(drop))?;
+                Ok(self.holds(ours.cmp(theirs)))
+            }
             _ => Ok(self.holds(Number::try_from(left)?.cmp(&right.try_into()?))),
         }
     }

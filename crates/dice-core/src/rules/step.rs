@@ -200,3 +200,10 @@ pub fn uncancelled<'v>(
     is_left.reverse();
     is_left
 }
+
+/// The error for `3d:stat!`, whose explosion would test a top face.
+#[cold]
+pub fn no_top() -> Error {
+    Error::invalid("a die that is a definition has no top or bottom face")
+        .with_hint("give the test, as in `.reroll.less_than(8)` or `.explodes.equal(18)`")
+}

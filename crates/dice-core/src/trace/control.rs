@@ -31,6 +31,21 @@ impl<'a> Worker<'_, 'a> {
                 let is_false = index.value(step + 1).is_some_and(|condition| *condition == 0);
                 self.choice("if ", before, if is_false { " else " } else { " then " }, last);
             }
+            Control::Run { .. } => {
+                for &failed in before {
+                    self.result(failed);
+                    self.put(", so again: ");
+                }
+                self.result(last);
+            }
+            Control::Given { .. } => {
+                self.put("given ");
+                self.operand(step + 1, Level::Or);
+                if !before.is_empty() {
+                    self.put("; ");
+                    self.result(last);
+                }
+            }
             Control::Case { .. } => self.choice("case ", before, " then ", last),
             Control::Call { function, .. } => {
                 self.invocation(step, &index.program[*function].name, before, last)

@@ -105,7 +105,7 @@ pub(super) fn interpret(kind: Option<&Kind>, draws: &mut [Draw]) {
 /// Reads one roll of a die from the start of the faces, and says how many of them it took.
 fn roll(kind: &Kind, draws: &mut [Draw]) -> usize {
     match kind {
-        Kind::Constant(_) => 0,
+        Kind::Constant(_) | Kind::Defined { .. } => 0,
         Kind::Exploding(die) => exploding(die, draws),
         Kind::Handful(handful) => {
             let Some(draws) = draws.get_mut(..handful.dice() as usize) else { return 0 };

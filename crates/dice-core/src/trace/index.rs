@@ -18,6 +18,8 @@ pub(crate) struct Index<'a> {
     first: Vec<u32>,
     next: Vec<u32>,
     is_subtracted: Vec<bool>,
+    /// For each step, whether it is the working of a member.
+    is_source: Vec<bool>,
 }
 
 impl<'a> Index<'a> {
@@ -28,7 +30,9 @@ impl<'a> Index<'a> {
 
         let (mut first, mut last) = (vec![NONE; steps], vec![NONE; steps]);
         let mut next = vec![NONE; recording.entries.len()];
+        let mut is_source = vec![false; steps];
         for (at, entry) in (0..).zip(&recording.entries) {
+            is_source.get_mut(entry.source as usize).into_iter().for_each(|it| *it = true);
             let owner = entry.owner as usize;
             let before = if entry.parent == NONE { last[owner] } else { entry.parent };
             let link = next.get_mut(before as usize).unwrap_or(&mut first[owner]);
@@ -37,7 +41,8 @@ impl<'a> Index<'a> {
                 last[owner] = at;
             }
         }
-        let mut index = Self { program, recording, first, next, is_subtracted: vec![false; steps] };
+        let mut index =
+            Self { program, recording, first, next, is_subtracted: vec![false; steps], is_source };
         for parent in index.steps() {
             for (place, child) in index.children(parent).enumerate() {
                 index.is_subtracted[child as usize] =
@@ -122,6 +127,10 @@ impl<'a> Index<'a> {
         self.recording.steps[step as usize].value.as_ref()
     }
 
+    pub fn is_source(&self, step: u32) -> bool {
+        self.is_source[step as usize]
+    }
+
     pub fn is_rounded(&self, step: u32) -> bool {
         self.recording.steps[step as usize].rounded
     }
@@ -168,6 +177,10 @@ impl<'a> Index<'a> {
             Some(
                 PoolOp::Dice { .. }
                 | PoolOp::Draw { .. }
+                | PoolOp::Take { .. }
+                | PoolOp::Bag(_)
+                | PoolOp::Range(..)
+                | PoolOp::Each(_)
                 | PoolOp::Members(_)
                 | PoolOp::Repeat { .. }
                 | PoolOp::Local(_),

@@ -71,6 +71,8 @@ impl Trace {
             match expr.node() {
                 Node::Label(inner, _)
                 | Node::Let { body: inner, .. }
+                | Node::Given { body: inner, .. }
+                | Node::Apart(inner)
                 | Node::Unpack { body: inner, .. } => expr = inner,
                 Node::Call { callee, .. } => {
                     table = callee.table().or(table);
@@ -172,15 +174,16 @@ impl Recording {
         })
     }
 
-    /// For each step, whether it is within a total that was dropped. Empty if none is.
+    /// For each step, whether it is within a total that was dropped, or a try that a `given` gave up. Empty if none is.
     fn dropped_steps(&self) -> Vec<bool> {
         let Recording { steps, entries, .. } = self;
         let mut dropped = Vec::new();
-        for entry in
-            entries.iter().filter(|entry| entry.source != NONE && entry.marks.has(Marks::DROPPED))
-        {
+        let totals =
+            entries.iter().filter(|entry| entry.source != NONE && entry.marks.has(Marks::DROPPED));
+        let tries = (0..steps.len()).filter(|&step| steps[step].is_abandoned);
+        for step in totals.map(|entry| entry.source as usize).chain(tries) {
             dropped.resize(steps.len(), false);
-            dropped[entry.source as usize..steps[entry.source as usize].end as usize].fill(true);
+            dropped[step..steps[step].end as usize].fill(true);
         }
         dropped
     }

@@ -205,7 +205,14 @@ impl<'i, 'a> Worker<'i, 'a> {
     pub(super) fn labels_and_asides(&mut self, step: u32) {
         let mut children = self.index.children(step);
         match self.index.pool(step) {
-            Some(PoolOp::Dice { .. } | PoolOp::Draw { .. }) => self.asides(children),
+            Some(
+                PoolOp::Dice { .. }
+                | PoolOp::Draw { .. }
+                | PoolOp::Take { .. }
+                | PoolOp::Bag(_)
+                | PoolOp::Range(..)
+                | PoolOp::Each(_),
+            ) => self.asides(children),
             Some(PoolOp::Control(control)) => {
                 self.put(" (from ");
                 self.control(step, control);
@@ -226,7 +233,9 @@ impl<'i, 'a> Worker<'i, 'a> {
     }
 
     pub(super) fn asides(&mut self, steps: impl Iterator<Item = u32>) {
-        for step in steps.filter(|&step| self.index.about(step).has_dice) {
+        for step in
+            steps.filter(|&step| self.index.about(step).has_dice && !self.index.is_source(step))
+        {
             self.put(" (from ");
             match self.index.op(step) {
                 // The other side of a `.cancel` is shown as the pool that it is.
@@ -247,6 +256,8 @@ fn level(op: &Op) -> Level {
         ValueOp::Control(
             Control::Let { .. }
             | Control::Unpack { .. }
+            | Control::Run { .. }
+            | Control::Given { .. }
             | Control::If { .. }
             | Control::Case { .. },
         ) => Level::Control,

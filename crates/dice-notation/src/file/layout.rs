@@ -32,6 +32,9 @@ pub(super) struct Scan {
     /// Where each `{variable}` so far is. One that is still open is empty.
     pub variables: Vec<Range<usize>>,
     brackets: Option<Brackets>,
+    /// Within faces: how many brackets are open, and whether the `:` of a count has gone by.
+    depth: usize,
+    is_in_count: bool,
     /// The quote that opened a text.
     quote: Option<char>,
     is_escaped: bool,
@@ -120,16 +123,25 @@ impl Scan {
             }
             let (before, end) = (&line[..at], at + typed.len_utf8());
             match (self.brackets, fold(typed)) {
-                (Some(Brackets::Faces | Brackets::Label), ']') => self.brackets = None,
+                (Some(Brackets::Faces | Brackets::Label), ']') => {
+                    (self.brackets, self.depth, self.is_in_count) = (None, 0, false)
+                }
                 (Some(Brackets::Variable), '}') => {
-                    self.brackets = None;
+                    self.brackets = self.is_in_count.then_some(Brackets::Faces);
                     self.variables.last_mut().into_iter().for_each(|open| open.end = start + end);
                 }
                 (Some(Brackets::Label), _) => {}
                 (_, '"') => self.quote = Some(typed),
                 (None, '[') if ends_in_die_sign(before) => self.brackets = Some(Brackets::Faces),
                 (None, '[') => self.brackets = Some(Brackets::Label),
-                (None, '{') => {
+                // The braces of `d[{hit:2}:{n}]` are first symbols, and then a variable.
+                (Some(Brackets::Faces), '(') => self.depth += 1,
+                (Some(Brackets::Faces), '{') if !self.is_in_count => self.depth += 1,
+                (Some(Brackets::Faces), ')' | '}') => self.depth = self.depth.saturating_sub(1),
+                (Some(Brackets::Faces), sign @ (':' | ',')) if self.depth == 0 => {
+                    self.is_in_count = sign == ':'
+                }
+                (None | Some(Brackets::Faces), '{') => {
                     self.brackets = Some(Brackets::Variable);
                     self.variables.push(start + at..start + at);
                 }

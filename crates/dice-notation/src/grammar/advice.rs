@@ -26,7 +26,14 @@ impl Parser<'_> {
             return error.with_hint(hint);
         }
         if word.eq_ignore_ascii_case("def") {
-            return error.with_hint("definitions stand first, before any `let`, each ended by `;`");
+            return match self.move_definition(place.start) {
+                Some(fix) => error
+                    .with_message("definitions stand first, before any `let`".into())
+                    .with_fixes([fix]),
+                None => {
+                    error.with_hint("definitions stand first, before any `let`, each ended by `;`")
+                }
+            };
         }
         if before.is_empty() && after.trim_end().eq_ignore_ascii_case(".dice") {
             return error.with_hint("this is read as a roll, and not as the name of a file");
@@ -59,6 +66,19 @@ impl Parser<'_> {
         // A variable is a number, and so no `d20 + advantage`.
         let variable = (is_operand && !phrase::is_rule(&word.to_lowercase())).then_some(variable);
         error.with_fixes(counted.or(dropped).or_else(comment).or(variable))
+    }
+
+    /// The text with the definition at `start` in front, unless that reads a name of a `let`. It has a `;` for each of its own.
+    fn move_definition(&self, start: usize) -> Option<Fix> {
+        const MOST_LETS: usize = 16;
+        let ends =
+            self.text[start..].match_indices(';').map(|(at, _)| start + at + 1).take(MOST_LETS);
+        let part = |start, end| self.source.between(start, end).trim();
+        let mut texts = ends.map(|end| {
+            format!("{} {} {}", part(start, end), part(0, start), part(end, self.text.len()))
+        });
+        let reads = |text: &String| self.source.works(text) && self.options.reads(text);
+        self.source.offer(texts.find(reads)?, "with the definition first")
     }
 
     /// `nd6kh` and `XdY` are one word each, where a name or a letter was meant to stand for a number.

@@ -25,6 +25,8 @@ pub(super) enum Function {
     Tuple,
     Symbols,
     Draw,
+    Bag,
+    Chance,
     Fold,
     ArbitraryDie,
     OddDie,
@@ -49,6 +51,8 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("tuple", Function::Tuple),
     ("symbols", Function::Symbols),
     ("draw", Function::Draw),
+    ("bag", Function::Bag),
+    ("chance", Function::Chance),
     ("fold", Function::Fold),
     ("arbitrary_die", Function::ArbitraryDie),
     ("odd_die", Function::OddDie),
@@ -70,6 +74,8 @@ impl Function {
             Self::Nth => "nth(3d6, 2)",
             Self::Wins => "wins(3d6, 2d6)",
             Self::Draw => "draw(5, d[1..13:4])",
+            Self::Bag => "bag(d[1..13:4])",
+            Self::Chance => "chance(1/3)",
             Self::Repeat => "repeat(6, 4d6dl)",
             Self::Pattern(pattern) => return format!("{}(3d6+2d8)", pattern.name()),
             Self::Extreme(_)
@@ -101,7 +107,11 @@ impl Parser<'_> {
     ) -> bool {
         let is_later = matches!(
             function,
-            Function::Draw | Function::Fold | Function::Pattern(Pattern::Sorted | Pattern::Sets)
+            Function::Draw
+                | Function::Bag
+                | Function::Chance
+                | Function::Fold
+                | Function::Pattern(Pattern::Sorted | Pattern::Sets)
         );
         is_later
             && context.before_branch
@@ -133,7 +143,9 @@ impl Parser<'_> {
         let start = self.at;
         self.move_to(name_end);
         let mut context = context.enclosed();
-        context.exact |= matches!(function, Function::Round(_) | Function::Exact);
+        context.exact |=
+            matches!(function, Function::Round(_) | Function::Exact | Function::Chance);
+        context.per_cent = function == Function::Chance;
         match function {
             Function::Count => self.count_call(start, context),
             Function::Symbols => self.symbols(start, context),
@@ -192,13 +204,18 @@ impl Parser<'_> {
             (Function::Draw, &[count, deck]) => {
                 Node::Draw { count: Arg::Computed(count.id), deck: self.pool(deck)? }
             }
+            (Function::Bag, &[deck]) => Node::Bag(self.pool(deck)?),
+            (Function::Chance, [chance]) => {
+                Node::Dice { count: written(1), faces: Faces::Chance(chance.id) }
+            }
             (Function::Repeat, [times, body]) => {
                 Node::Repeat { times: Arg::Computed(times.id), body: body.id }
             }
             (Function::Tuple, _) => Node::Tuple(ids()),
             _ => return Err(self.wrong_arguments(function, arguments.len(), start)),
         };
-        let is_pool = matches!(function, Function::Pool | Function::Repeat | Function::Draw);
+        let is_pool =
+            matches!(function, Function::Pool | Function::Repeat | Function::Draw | Function::Bag);
         let shape = if is_pool { Shape::Dice } else { Shape::Number };
         Ok(Operand { shape, ..self.plain(node, start) })
     }

@@ -1,4 +1,4 @@
-//! `if`, `case` and `let`. Each starts after its keyword, and reaches as far right as it can.
+//! `if`, `case`, `let` and `given`. Each starts after its keyword, and reaches as far right as it can.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,7 @@ use dice_core::{ErrorKind, Number, Result};
 
 use super::{Context, Operand, Parser, Reading, Shape};
 use crate::lex;
-use crate::syntax::Name;
+use crate::syntax::{Name, Syntax};
 
 /// Each word is looked for among all the names in force.
 const MAX_NAMES: usize = 512;
@@ -20,8 +20,7 @@ pub(super) struct Binding {
 
 impl Parser<'_> {
     pub(super) fn conditional(&mut self, start: usize, context: Context) -> Result<Operand> {
-        let condition =
-            Context { reading: Reading::Condition, before_branch: true, ..context.enclosed() };
+        let condition = Context { before_branch: true, ..context.condition() };
         let condition = self.expression(condition)?.id;
         self.eat_keyword("then");
         let then = self.branch(context)?;
@@ -80,7 +79,7 @@ impl Parser<'_> {
         let value = self.expression(context.enclosed())?;
         self.expect(";")?;
         let body =
-            self.with_names(&names, value.shape.named(), |parser| parser.expression(context))?;
+            self.with_names(&names, value.shape.named(), |parser| parser.rest_of_run(context))?;
         let node = match is_tuple {
             true => Node::Unpack {
                 names: names.into_iter().map(|name| name.text).collect(),
@@ -90,6 +89,31 @@ impl Parser<'_> {
             false => Node::Let { name: names.swap_remove(0).text, value: value.id, body: body.id },
         };
         Ok(Operand { shape: body.shape.named(), ..self.plain(node, start) })
+    }
+
+    pub(super) fn condition_of_run(&mut self, start: usize, context: Context) -> Result<Operand> {
+        let condition = self.expression(context.condition())?.id;
+        if !self.eat(";") {
+            return Err(self
+                .expected("`;`")
+                .with_hint("write it as in `let p = 2d6; given sum(p)>7; max(p)`"));
+        }
+        let body = self.rest_of_run(context)?;
+        Ok(Operand {
+            shape: body.shape.named(),
+            ..self.plain(Node::Given { condition, body: body.id }, start)
+        })
+    }
+
+    /// Parentheses leave no node, but a `given` within them must not start the `let`s before them again.
+    fn rest_of_run(&mut self, context: Context) -> Result<Operand> {
+        let rest = self.expression(context)?;
+        Ok(match self.tree.items[rest.id.0].syntax {
+            Syntax::Group(_) | Syntax::Given(_) => {
+                Operand { shape: rest.shape, ..self.plain(Node::Apart(rest.id), rest.start) }
+            }
+            _ => rest,
+        })
     }
 
     /// Reads something while some names are in force.

@@ -111,14 +111,20 @@ impl Parser<'_> {
     pub(super) fn count_call(&mut self, start: usize, context: Context) -> Result<Operand> {
         let node = self.parenthesised(|parser| {
             let pool = parser.operation(Level::Sum, context.deferred())?;
-            let pool = parser.pool(pool)?;
+            let (place, pool) = (parser.since(pool.start), parser.pool(pool)?);
             let Some(comparison) = parser.take(lex::comparison) else {
                 return Ok(Node::Ask { pool, question: Question::Size });
             };
             let success = parser.computed_test(comparison, context)?;
             let failure = parser.failure_test()?;
+            if parser.at_keyword("or") || parser.at_keyword("and") {
+                return Err(parser.count_of_several_tests(start, place));
+            }
             Ok(Node::Ask { pool, question: Question::Count { success, failure } })
         })?;
+        if let Node::Ask { pool, question: Question::Size } = node {
+            self.refuse_count_of_tests(pool, start)?;
+        }
         Ok(Operand { shape: Shape::Count, ..self.plain(node, start) })
     }
 

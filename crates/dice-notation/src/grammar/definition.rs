@@ -87,9 +87,11 @@ impl<'p> Parser<'p> {
     }
 
     fn body(&mut self, head: Head) -> Result<Operand> {
+        self.defining = Some(head.name.text.clone());
         let body = self.with_names(&head.parameters, Shape::Named, |parser| {
             parser.expression(Context::default())
         })?;
+        self.defining = None;
         let id = self.passed_on(body);
         self.tree.definitions.push((head, id));
         Ok(body)

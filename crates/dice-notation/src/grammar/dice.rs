@@ -1,6 +1,6 @@
 //! A dice term, from its `d` to the end of its faces.
 
-use dice_core::internals::{Arg, Faces, Node};
+use dice_core::internals::{Arg, Callee, Faces, Node};
 use dice_core::{Die, Error, Face, Number, Result, ready};
 
 use super::{Context, Operand, Parser, Shape};
@@ -53,11 +53,38 @@ impl Parser<'_> {
     /// The dice under the cursor, whose count began at `start`.
     pub(super) fn dice(&mut self, count: Arg<Id>, start: usize, cx: Context) -> Result<Operand> {
         let sign = self.at;
+        if let Some(callee) = self.defined_die() {
+            return Ok(Operand {
+                shape: Shape::Dice,
+                ..self.plain(Node::DefinedDice { count, callee }, start)
+            });
+        }
         let faces = match self.peek() {
             b'd' => self.faces(start, cx)?,
             kind => Faces::Of(self.bare_list(kind, sign)?),
         };
         Ok(self.dice_of(count, faces, start))
+    }
+
+    /// Reads the `d:red` under the cursor, if that is a definition.
+    ///
+    /// One hides a die of its name, but not in `def coin = d:coin`, and not in text that a release has stored.
+    #[inline]
+    fn defined_die(&mut self) -> Option<Callee> {
+        let colon = Some(self.after_space(self.at + 1))
+            .filter(|&at| self.peek() == b'd' && self.byte(at) == b':')?;
+        let name = self.after_space(colon + 1);
+        let (found, end) = self
+            .definition_at(name)
+            .filter(|&(_, end)| self.byte(end) != b'(' || self.byte(name) == b'$')?;
+        let yields = found.takes_arguments
+            || self.tree.is_stored
+            || self.defining.as_ref() == Some(found.callee.name());
+        if yields && self.options.die(&self.text[name..end]).is_some() {
+            return None;
+        }
+        self.move_to(end);
+        Some(found.callee)
     }
 
     #[inline]
@@ -82,6 +109,7 @@ impl Parser<'_> {
             }
             b'(' => Faces::Sides(self.group(context.enclosed())?.id),
             b'{' => Faces::Sides(self.variable()?.id),
+            b'[' => self.listed_faces(sign, context)?,
             _ => Faces::Of(self.spelt_die(sign)?),
         })
     }
@@ -94,7 +122,10 @@ impl Parser<'_> {
                 Die::standard(100)
             }
             b'f' => self.fate(),
-            b'[' => self.listed_die(sign),
+            b'[' => match self.listed_faces(sign, Context::default())? {
+                Faces::Of(die) => Ok(die),
+                _ => Err(self.invalid(sign, "the counts of these faces must be written")),
+            },
             b':' => self.named_die(),
             _ => Err(self.no_sides(sign)),
         }
@@ -226,7 +257,8 @@ impl Parser<'_> {
 
     #[cold]
     fn unknown_die(&self, place: Place) -> Error {
-        let names = self.options.die_names();
+        let mut names = self.options.die_names();
+        names.extend(self.defined_names().map(str::to_owned));
         let error = self.unknown(place, "die", names.iter().map(String::as_str));
         let modified = names.iter().filter(|name| {
             self.spells(place.start, &name.to_lowercase())

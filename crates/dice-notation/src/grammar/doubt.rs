@@ -46,6 +46,7 @@ impl<'p> Parser<'p> {
                     let face = match faces {
                         Faces::Of(die) => kind(die).face_at(end).as_number()?,
                         Faces::Sides(sides) => end.pick(Number::ONE, self.written_number(*sides)?),
+                        Faces::Counted(_) | Faces::Chance(_) => return None,
                     };
                     if *found.get_or_insert(face) != face {
                         return None;

@@ -1,14 +1,19 @@
 //! Dice that are given by their faces, `d[…]`, or by their making, `d:exploding(…)`.
 
-use dice_core::{Die, Error, Exploding, Face, Limit, Result, Symbols, Text, Value};
+use std::sync::Arc;
 
-use super::Parser;
+use dice_core::internals::{Arg, Faces, no_faces};
+use dice_core::{Die, Error, Exploding, Face, Limit, Number, Result, Symbols, Text, Value};
+
+use super::operator::Level;
+use super::{Context, Parser};
 use crate::lex;
+use crate::syntax::Id;
 
-/// One entry in a list of faces.
+/// One entry in a list of faces, without its count.
 enum Run {
     Face(Face),
-    Range { low: i64, high: i64, count: u64 },
+    Range { low: i64, high: i64 },
 }
 
 #[derive(Clone, Copy)]
@@ -26,15 +31,22 @@ const MAKINGS: &[(&str, Making)] = &[
 ];
 
 impl Parser<'_> {
-    /// `[3..12]`, `[1..13:4]` or `[0:3,"H"=1]`.
-    pub(super) fn listed_die(&mut self, start: usize) -> Result<Die> {
+    /// `[3..12]`, `[1..13:4]`, `[0:3,"H"=1]` or `[1:{lands}, 0:60-{lands}]`.
+    pub(super) fn listed_faces(&mut self, start: usize, context: Context) -> Result<Faces<Id>> {
         let opening = self.at;
         self.advance(1);
-        let die = match &self.list(opening, "]", Self::run)?[..] {
-            &[Run::Range { low, high, count: 1 }] => Die::range(low, high),
-            runs => Die::with_faces(self.listed(runs, start)?),
-        };
-        self.locate(die, start)
+        let runs =
+            self.list(opening, "]", |parser| Ok((parser.run()?, parser.count_of_faces(context)?)))?;
+        if let [(Run::Range { low, high }, Arg::Written(Number::ONE))] = runs[..] {
+            return self.locate(Die::range(low, high), start).map(Faces::Of);
+        }
+        let runs = runs.into_iter().map(|(run, count)| Ok((self.faces_of(run, start)?, count)));
+        let faces = Faces::Counted(runs.collect::<Result<_>>()?);
+        if faces.operands().next().is_some() {
+            return Ok(faces);
+        }
+        let die = faces.settle::<Error>(&mut |_| unreachable!("it has no operands"));
+        self.locate(die.and_then(|die| die.ok_or_else(no_faces)), start).map(Faces::Of)
     }
 
     fn run(&mut self) -> Result<Run> {
@@ -43,23 +55,33 @@ impl Parser<'_> {
         }
         let low = self.integer()?;
         self.expect("..")?;
-        Ok(Run::Range { low, high: self.integer()?, count: self.times()? })
+        Ok(Run::Range { low, high: self.integer()? })
     }
 
-    fn listed(&mut self, runs: &[Run], start: usize) -> Result<Vec<Face>> {
-        let mut faces = Vec::with_capacity(runs.len());
-        for run in runs {
-            match *run {
-                Run::Face(ref face) => faces.push(face.clone()),
-                Run::Range { low, high, count } => {
-                    let values = self.locate(Die::range(low, high), start)?.sides();
-                    let left = (self.faces_left as u64).checked_sub(values);
-                    self.faces_left = left.ok_or_else(|| self.too_many_faces(start))? as usize;
-                    faces.extend((low..=high).map(|value| Face::new(value).with_count(count)));
-                }
-            }
+    fn faces_of(&mut self, run: Run, start: usize) -> Result<Arc<[Face]>> {
+        let (low, high) = match run {
+            Run::Face(face) => return Ok([face].into()),
+            Run::Range { low, high } => (low, high),
+        };
+        let values = self.locate(Die::range(low, high), start)?.sides();
+        let left = (self.faces_left as u64).checked_sub(values);
+        self.faces_left = left.ok_or_else(|| self.too_many_faces(start))? as usize;
+        Ok((low..=high).map(Face::new).collect())
+    }
+
+    /// The `:3` or the `:60-{lands}` after a face.
+    fn count_of_faces(&mut self, context: Context) -> Result<Arg<Id>> {
+        if !self.eat(":") {
+            return Ok(Arg::Written(Number::ONE));
         }
-        Ok(faces)
+        let is_last = |(_, end)| matches!(self.byte(self.after_space(end)), b',' | b']' | 0);
+        if self.look(self.at, lex::number).is_some_and(is_last) {
+            return self.number().map(Arg::Written);
+        }
+        self.enter()?;
+        let count = self.operation(Level::Sum, context.deferred())?;
+        self.leave();
+        Ok(Arg::Computed(count.id))
     }
 
     #[cold]
@@ -75,14 +97,13 @@ impl Parser<'_> {
     }
 
     fn face(&mut self) -> Result<Face> {
-        let face = match self.face_value()? {
+        Ok(match self.face_value()? {
             Value::Text(text) if self.eat("=") => Face::new(self.face_value()?).with_text(text),
             value => Face::new(value),
-        };
-        Ok(face.with_count(self.times()?))
+        })
     }
 
-    /// The `:3` after a face or a symbol.
+    /// The `:3` after a symbol.
     fn times(&mut self) -> Result<u64> {
         if !self.eat(":") {
             return Ok(1);

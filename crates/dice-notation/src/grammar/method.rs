@@ -273,9 +273,15 @@ impl Parser<'_> {
             if is_prose || self.look(name, lex::word).is_none() {
                 return Ok(false);
             }
+            let pool = self.since(chain.operand.start);
             self.move_to(name);
             let names = METHODS.iter().map(|entry| entry.0).chain(TESTS.iter().map(|test| test.0));
-            return Err(self.unknown(self.next_token(), "method", names));
+            let error = self.unknown(self.next_token(), "method", names);
+            return Err(if self.at_keyword("map") || self.at_keyword("each") {
+                self.offer_each(error, pool)
+            } else {
+                error
+            });
         };
         match chain.modifiers.last_mut() {
             Some(

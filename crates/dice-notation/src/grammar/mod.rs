@@ -12,6 +12,7 @@ mod cursor;
 mod definition;
 mod dice;
 mod doubt;
+mod each;
 mod ending;
 mod faces;
 mod foreign;
@@ -26,7 +27,7 @@ mod suffix;
 use std::borrow::Cow;
 
 use dice_core::internals::Node;
-use dice_core::{Error, Limit, Result};
+use dice_core::{Error, Limit, Result, Text};
 
 use self::control::Binding;
 pub(crate) use self::ending::{Extent, Parsed};
@@ -54,6 +55,8 @@ pub(crate) struct Parser<'p> {
     scope: Vec<Binding>,
     /// The definitions of this text, or the macros that it is one of.
     defined: Option<Cow<'p, Defined>>,
+    /// The name of the definition whose body is being read.
+    defining: Option<Text>,
     /// How many more faces ranges such as `d[1..13:4]` may stand for, and bytes the values of variables.
     faces_left: usize,
     /// Whether the text is the value of a variable, in which other variables can only be numbers.
@@ -75,6 +78,8 @@ struct Context {
     reading: Reading,
     /// Inside a function that rounds, so that `/` does not.
     exact: bool,
+    /// Directly inside `chance`, where a last `%` is per cent.
+    per_cent: bool,
     /// In a condition that a branch may follow with no `then`.
     before_branch: bool,
     /// At the front of a chat message, where `and` and `or` are English.
@@ -129,6 +134,7 @@ impl<'p> Parser<'p> {
             depth: 0,
             scope: Vec::new(),
             defined: None,
+            defining: None,
             faces_left: options.limits().text().min(MAX_LISTED_FACES),
             is_in_value: false,
             parentheses: None,
@@ -192,6 +198,11 @@ impl Context {
             Reading::Condition => Self { reading: Reading::Totals, ..self },
             _ => self,
         }
+    }
+
+    /// For that of an `if`, a `given` or a `where`.
+    fn condition(self) -> Self {
+        Self { reading: Reading::Condition, ..self.enclosed() }
     }
 
     fn deferred(self) -> Self {

@@ -4,6 +4,7 @@ use dice_core::internals::{Arg, Node};
 use dice_core::{Error, Result};
 
 use super::{Context, Operand, Parser, Reading};
+use crate::source::Place;
 use crate::syntax::Syntax;
 
 impl Parser<'_> {
@@ -20,6 +21,7 @@ impl Parser<'_> {
             b'{' => self.variable().and_then(|variable| self.perhaps_count(variable, context)),
             b'"' => self.quoted().map(|text| self.plain(Node::Text(text), start)),
             _ if self.digits_at(start) => self.number_or_dice(context),
+            b'e' if self.at_each() => return self.keyword(context),
             _ => match self.named(context)? {
                 Some(named) => Ok(named),
                 None => return self.keyword(context),
@@ -35,7 +37,33 @@ impl Parser<'_> {
         if self.at_counted_dice(context) {
             return self.dice(Arg::Written(number), start, context);
         }
+        if self.touching() && self.peek().is_ascii_alphabetic() && !context.before_branch {
+            self.refuse_count_of_definition(start)?;
+        }
         Ok(self.plain(Node::Number(number), start))
+    }
+
+    /// `3red`, whose number has been read.
+    #[cold]
+    fn refuse_count_of_definition(&self, start: usize) -> Result<()> {
+        let found = self.definition_at(self.at).filter(|(found, _)| !found.takes_arguments);
+        let Some((_, end)) = found.filter(|_| {
+            !["else", "then", "when", "and", "or"].iter().any(|it| self.at_keyword(it))
+        }) else {
+            return Ok(());
+        };
+        let (place, count, name) = (
+            Place { start, end },
+            self.source.between(start, self.at),
+            self.source.between(self.at, end),
+        );
+        let readings = [
+            (format!("{count}d:{name}"), "to roll it so many times"),
+            (format!("{count}*{name}"), "to multiply one roll"),
+        ];
+        Err(self
+            .syntax(place, "a number cannot touch a definition")
+            .with_fixes(self.source.fixes(place, readings)))
     }
 
     /// The operand itself, or the dice that it is the count of.
@@ -87,6 +115,8 @@ impl Parser<'_> {
         let read = [
             ("if", Self::conditional as fn(&mut Self, usize, Context) -> Result<Operand>),
             ("let", Self::binding),
+            ("given", Self::condition_of_run),
+            ("each", Self::each),
             ("case", Self::case),
             ("not", Self::negation),
         ];

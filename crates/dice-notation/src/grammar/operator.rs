@@ -2,12 +2,13 @@
 //! a loop, so only what really nests uses the stack.
 
 use dice_core::internals::{Factor, Logic, Node, Sign, Unary};
-use dice_core::{Error, Result};
+use dice_core::{Error, Number, Result};
 
 use super::{Context, Operand, Parser, Shape};
 use crate::lex;
 use crate::lower::chained;
 use crate::source::Place;
+use crate::syntax::{Id, Syntax};
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -149,6 +150,9 @@ impl Parser<'_> {
         loop {
             let (factor, length) = match self.peek() {
                 b'*' => (Factor::Times, 1),
+                b'%' if context.per_cent && self.byte(self.after_space(self.at + 1)) == b')' => {
+                    return self.per_cent(factors, first.start);
+                }
                 b'%' => (Factor::Modulo, 1),
                 b'/' if self.byte(self.at + 1) == b'/' && self.rules.has_operator("//") => {
                     (Factor::OverDown, 2)
@@ -162,6 +166,21 @@ impl Parser<'_> {
             factors.push((factor, self.operation(Level::Power, context.numeric())?.id));
         }
         Ok(self.plain(Node::Product(factors), first.start))
+    }
+
+    /// The last `%` of `chance(0.6%)`, after some factors.
+    fn per_cent(&mut self, mut factors: Vec<(Factor, Id)>, start: usize) -> Result<Operand> {
+        let (sign, hundred) = (self.at, Number::from(100));
+        self.advance(1);
+        if let [(_, only)] = factors[..]
+            && let Syntax::Plain(Node::Number(number)) = self.tree.items[only.0].syntax
+        {
+            let share = self.locate(number.checked_div(hundred), start)?;
+            self.tree.items.pop();
+            return Ok(self.plain(Node::Number(share), start));
+        }
+        factors.push((Factor::Over, self.plain(Node::Number(hundred), sign).id));
+        Ok(self.plain(Node::Product(factors), start))
     }
 
     fn power(&mut self, base: Operand, context: Context) -> Result<Operand> {

@@ -98,7 +98,10 @@ impl Lowering<'_> {
             }
             Node::Unary(Unary::Negate | Unary::Abs, only)
             | Node::Label(only, _)
-            | Node::Total(only) => (vec![only], false),
+            | Node::Total(only)
+            | Node::Apart(only)
+            | Node::Given { body: only, .. }
+            | Node::Each { body: only, .. } => (vec![only], false),
             Node::If { then, otherwise, .. } => (vec![then, otherwise], false),
             Node::Case { ref arms, otherwise, .. } => {
                 (arms.iter().map(|&(_, then)| then).chain([otherwise]).collect(), false)

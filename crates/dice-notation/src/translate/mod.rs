@@ -315,6 +315,7 @@ impl<'t> Term<'t> {
 fn is_blank(faces: &Faces) -> bool {
     match faces {
         Faces::Of(die) => die.faces().all(|face| *face.value() == 0),
+        Faces::Counted(_) | Faces::Chance(_) => false,
         Faces::Sides(sides) if facts(sides).unbound || facts(sides).has_dice => false,
         Faces::Sides(sides) => {
             let bounds = sides.bounds();

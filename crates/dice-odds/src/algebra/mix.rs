@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dice_core::Result;
 
-use super::{Collector, Moments, Odds, Tail, Values};
+use super::{Collector, Moments, Odds, Share, Tail, Values};
 use crate::budget::{Budget, LEAST_COUNTED_BYTES, Lease, cost, size};
 use crate::weights::{Table, big};
 
@@ -75,6 +75,19 @@ impl<'a> Mixer<'a> {
             _ => self.join()?,
         };
         Ok(if cases.is_none() { odds } else { odds.with_tail(Tail::Unknown) })
+    }
+
+    /// The same, with the weight that one more case has in their total, although it has no odds.
+    pub fn finish_beside(mut self, other: &Share, cases: &Tail) -> Result<(Odds, UBig)> {
+        if other.ways.is_zero() {
+            return Ok((self.finish(cases)?, UBig::ZERO));
+        }
+        let budget = self.budget;
+        self.parts.push(Part { odds: Odds::nothing(), ways: UBig::ZERO, of: other.of.clone() });
+        let odds = self.finish(cases)?;
+        let ways =
+            big::product(budget, &other.ways, &big::quotient(budget, &odds.total, &other.of)?)?;
+        Ok((odds, ways))
     }
 
     /// Brings the parts to their least common total, and adds them up.

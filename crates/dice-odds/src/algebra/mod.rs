@@ -7,12 +7,15 @@ mod moments;
 mod order;
 mod power;
 mod product;
+mod share;
 mod sum;
 mod tuples;
 
+use std::rc::Rc;
+
 use dashu_int::UBig;
 
-use dice_core::internals::{Unary, bulk};
+use dice_core::internals::{Unary, Yields, bulk};
 use dice_core::{Number, Result, Value};
 
 pub use approximate::LONG_BITS;
@@ -21,6 +24,7 @@ pub(crate) use collect::{Collector, lookup_cost};
 pub(crate) use mix::Mixer;
 pub(crate) use moments::{Moments, Tail};
 pub use power::sorted_rolls;
+pub(crate) use share::Share;
 
 use crate::budget::{Budget, LOOKUP, cost, size};
 use crate::weights::{Table, big, row};
@@ -70,6 +74,15 @@ impl Odds {
         let mut table = Table::zeros(budget, size(sides), 1)?;
         table.words_mut().fill(1);
         Ok(Self::run(low, table, sides.into()))
+    }
+
+    /// One of some values, each as likely as it is frequent.
+    pub fn of_members(budget: &Budget, values: Vec<Value>) -> Result<Self> {
+        let mut odds = Collector::new(budget, values.len().max(1).into());
+        for run in values.chunk_by(|a, b| a == b) {
+            odds.add(run[0].clone(), &[run.len() as u64], &[1])?;
+        }
+        odds.finish(Tail::None)
     }
 
     /// The weights of the whole numbers from `low` up. Rows of 0 at either end are dropped.
@@ -171,6 +184,12 @@ impl Odds {
         Some((self.value(0).as_number()?, last))
     }
 
+    /// The kinds of value that it has.
+    pub fn yields(&self) -> Yields {
+        let each = || self.entries().map(|(value, _)| Yields::of(&value)).reduce(Yields::or);
+        self.ends().is_none().then(each).flatten().unwrap_or(Yields::NUMBER)
+    }
+
     /// Fails as arithmetic would if any value is not a number.
     pub fn demand_numbers(&self) -> Result<()> {
         self.len()
@@ -226,6 +245,11 @@ impl Odds {
         let mut copy = self.clone();
         copy.table.lease = lease;
         Ok(copy)
+    }
+
+    /// The odds themselves, or a copy if they are shared.
+    pub fn owned(self: Rc<Self>, budget: &Budget) -> Result<Self> {
+        Rc::try_unwrap(self).or_else(|shared| shared.copy(budget))
     }
 
     /// The same odds with no row that lacks a weight.

@@ -26,8 +26,17 @@ impl Odds {
 
     /// The odds of a comparison such as `d20 > d12`, which is 1 if it holds and 0 if not.
     pub fn compared(&self, budget: &Budget, comparison: Comparison, other: &Self) -> Result<Self> {
-        if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
-            self.demand_numbers().and(other.demand_numbers())?;
+        // Tuples of numbers sort as they compare.
+        let are_tuples = || {
+            [self, other]
+                .iter()
+                .all(|odds| odds.entries().all(|(value, _)| is_ordered_tuple(&value)))
+        };
+        if !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+            && self.ends().and(other.ends()).is_none()
+            && !are_tuples()
+        {
+            return self.combine(budget, other, |a, b| comparison.of_values(a, b).map(Value::from));
         }
         // `{hit,crit}` equals `"hit"`, although the two do not sort together.
         if (self.has_texts() && other.has_symbols()) || (self.has_symbols() && other.has_texts()) {
@@ -105,4 +114,8 @@ impl Odds {
             past.iter_mut().zip(here).for_each(|(past, here)| *past += here);
         }
     }
+}
+
+fn is_ordered_tuple(value: &Value) -> bool {
+    value.as_tuple().is_some_and(|parts| parts.iter().all(|part| part.as_number().is_some()))
 }

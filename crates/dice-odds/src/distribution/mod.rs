@@ -57,6 +57,7 @@ pub struct Distribution {
     options: Option<Arc<AssertUnwindSafe<Options>>>,
     /// Only for the odds of a roll that has unresolved weight.
     origin: Option<Arc<AssertUnwindSafe<Origin>>>,
+    condition: Option<Box<Chance>>,
 }
 
 /// One result of a [`Distribution`].
@@ -73,7 +74,19 @@ impl Distribution {
         if unresolved.is_zero() {
             odds.tail = Tail::None;
         }
-        Self { odds, unresolved, moments: OnceLock::new(), options: None, origin: None }
+        Self {
+            odds,
+            unresolved,
+            moments: OnceLock::new(),
+            options: None,
+            origin: None,
+            condition: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn with_condition(self, condition: Option<Chance>) -> Self {
+        Self { condition: condition.map(Box::new), ..self }
     }
 
     /// Keeps the roll that these are the odds of, to solve it again for an exact chance or a surer mean.
@@ -161,6 +174,12 @@ impl Distribution {
     /// The chance that no listed result accounts for. It is 0 unless dice explode without end.
     pub fn unresolved(&self) -> Fraction {
         Fraction::new(self.unresolved.clone(), &self.odds.total)
+    }
+
+    /// How likely it was, at one try, that the conditions held. That is known if the whole roll is a run of `let`s with a
+    /// `given`, as `let r = d6; given r>4; r` is, and these are its own odds.
+    pub fn condition(&self) -> Option<&Chance> {
+        self.condition.as_deref()
     }
 
     /// Whether every result is a number.

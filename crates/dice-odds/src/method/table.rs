@@ -49,6 +49,9 @@ methods! {
     Symbols "symbols" "counts symbols die by die",
     Share "share" "leaves a pool that is named within a pool unlisted",
     Against "against" "leaves unlisted the pool that another is cancelled by or tested against",
+    Each "each" "works out the body of an `each` once for all the members that are alike",
+    Map "map" "leaves unlisted the pool of an `each` whose body rolls nothing",
+    Known "known" "works out the one hand of a pool that has nothing left to roll",
     DieByDie "die-by-die" "adds up what each die gives to several answers",
     Place "place" "reads the highest or the nth as a keep of one",
 
@@ -59,6 +62,7 @@ methods! {
     Shapes "shapes" "counts the sets and runs of fair dice by their shape",
     Explosions "explosions" "takes each number of explosions apart",
     AddAfterKeep "add-after-keep" "adds what kept dice come to when they are rolled again",
+    Views "views" "counts hands by what each `each` sees of them, as by their ranks and their suits",
     Walk "walk" "walks over the faces, choosing how many dice show each",
     DrawAfterKeep "draw-after-keep" "lists the kept dice, and then rolls them again",
     EarlyKeep "early-keep" "lists only the dice that a keep could leave",

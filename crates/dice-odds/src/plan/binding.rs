@@ -16,7 +16,7 @@ use super::memo::Solved;
 use super::names::Binding;
 use super::picks::Picks;
 use super::residue::Residues;
-use crate::algebra::{Odds, Residue, Tail, footprint, lookup_cost};
+use crate::algebra::{Odds, Residue, Share, Tail, footprint, lookup_cost};
 use crate::budget::{Budget, Lease, cost};
 use crate::method::Method;
 use crate::pool::{Measure, Reading};
@@ -48,11 +48,10 @@ enum Rolled {
     Hands(PoolId),
 }
 
-/// One case that stands for all those with its residue, which together have the chance `ways` in `of`.
+/// One case that stands for all those with its residue, with the chance of them all.
 struct Class {
     names: Vec<(Slot, Option<Binding>)>,
-    ways: UBig,
-    of: UBig,
+    chance: Share,
 }
 
 #[derive(Default)]
@@ -194,7 +193,7 @@ impl<'a> Planner<'a> {
         visit: &mut Visit<'_, 'a>,
     ) -> Attempt<Tail> {
         let mut classes = Classes::default();
-        let whole = Class { names: Vec::new(), ways: UBig::ONE, of: UBig::ONE };
+        let whole = Class { names: Vec::new(), chance: Share::new(UBig::ONE, UBig::ONE) };
         let mut tail = self.divide(&whole, last, Some(first), &mut classes, visit)?;
         while let Some(next) = self.next_let(last.body)
             && !self.has_moments(next)?
@@ -208,7 +207,8 @@ impl<'a> Planner<'a> {
                             planner.divide(class, next, Some(&solved), &mut classes, visit)
                         }
                         Rolled::Hands(_) => {
-                            visit(planner, last.body, &class.ways, &class.of).map(|()| Tail::None)
+                            visit(planner, last.body, &class.chance.ways, &class.chance.of)
+                                .map(|()| Tail::None)
                         }
                     }
                 });
@@ -216,7 +216,7 @@ impl<'a> Planner<'a> {
             }
             last = next;
         }
-        for Class { names, ways, of } in classes.all.into_values() {
+        for Class { names, chance: Share { ways, of } } in classes.all.into_values() {
             self.with_all(names, |planner| visit(planner, last.body, &ways, &of))?;
         }
         Ok(tail)
@@ -235,11 +235,11 @@ impl<'a> Planner<'a> {
         slots.extend(solved.into_iter().flat_map(|solved| solved.names(&slot)));
         let of = big::product(
             self.budget,
-            &class.of,
+            &class.chance.of,
             solved.map_or(&UBig::ONE, |solved| &solved.odds.total),
         )?;
         self.each_of(slot, solved, &mut |planner, ways, _| {
-            let ways = big::product(planner.budget, &class.ways, ways)?;
+            let ways = big::product(planner.budget, &class.chance.ways, ways)?;
             let has_residue = planner.residue(body, &slots, &mut classes.residues)?;
             let names = || slots.iter().map(|&slot| (slot, planner.names[slot].clone())).collect();
             if has_residue && classes.add(planner.budget, names, &ways, &of)? {
@@ -304,14 +304,7 @@ impl Classes {
         budget.spend(lookup_cost(self.all.len()) + cost([residue.len(), 10]))?;
         let has_room = self.all.len() < MAX_CLASSES;
         match self.all.get_mut(residue) {
-            Some(class) if class.of == *of => class.ways += ways,
-            Some(class) => {
-                let both = big::lcm(budget, &class.of, of)?;
-                let scaled =
-                    |ways, of| big::product(budget, ways, &big::quotient(budget, &both, of)?);
-                class.ways = scaled(&class.ways, &class.of)? + scaled(ways, of)?;
-                class.of = both;
-            }
+            Some(class) => class.chance.add(budget, ways, of)?,
             None if has_room => {
                 let names = names();
                 let values = residue.iter().map(|part| part.as_ref().map_or(24, footprint));
@@ -321,8 +314,10 @@ impl Classes {
                     + cost([big::width(of), 16]);
                 budget.spend(bytes / 2)?;
                 budget.extend(&mut self.room, bytes)?;
-                self.all
-                    .insert(residue.clone(), Class { names, ways: ways.clone(), of: of.clone() });
+                self.all.insert(
+                    residue.clone(),
+                    Class { names, chance: Share::new(ways.clone(), of.clone()) },
+                );
             }
             None => return Ok(false),
         }

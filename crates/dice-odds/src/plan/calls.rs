@@ -239,7 +239,7 @@ impl Planner<'_> {
         });
         self.calls.nesting -= 1;
         self.calls.all[place].status = Status::Stale;
-        let bits = (!is_final).then(|| bits_for(self.engine.leeway));
+        let bits = (!is_final).then(|| bits_for(self.engine.leeway()));
         match odds {
             Ok(odds) => self.calls.record(self.budget, place, odds, bits),
             Err(stop) => self.calls.record_stop(place, stop),
@@ -256,7 +256,7 @@ impl Planner<'_> {
     }
 
     fn rounds(&mut self, solve: &mut dyn FnMut(&mut Self) -> Attempt<Odds>) -> Attempt<Odds> {
-        let (leeway, mut allowed, mut enough) = (self.engine.leeway, FIRST_NESTING, None);
+        let (leeway, mut allowed, mut enough) = (self.engine.leeway(), FIRST_NESTING, None);
         let first = self.calls.round.number + 1;
         loop {
             self.calls.round =

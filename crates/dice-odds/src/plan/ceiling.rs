@@ -25,18 +25,30 @@ struct Search<'a> {
     program: &'a Program,
     ranges: Ranges<'a>,
     found: Ceilings,
+    /// A node that does not matter at all.
+    unread: Option<Id>,
 }
 
 impl Ceilings {
-    /// `high` is the ceiling of the whole roll.
+    /// `high` is the ceiling of the whole roll. What follows the conditions of a run that is only `tried` does not matter.
     #[inline]
-    pub fn find(budget: &Budget, program: &Program, high: Option<Number>) -> Result<Self> {
+    pub fn find(
+        budget: &Budget,
+        program: &Program,
+        high: Option<Number>,
+        tried: Option<Id>,
+    ) -> Result<Self> {
         if !program.effects(program.root()).is_endless() {
             return Ok(Self::default());
         }
         budget.spend(cost([program.ids().len(), 200]))?;
         let found = Self(vec![None; program.ids().len()]);
-        let mut search = Search { program, ranges: Ranges::of(program), found };
+        let mut search = Search {
+            program,
+            ranges: Ranges::of(program),
+            found,
+            unread: tried.map(|run| program.links(run).1),
+        };
         search.need(program.root(), up_to(high));
         program.functions().iter().for_each(|function| search.need(function.body, Interval::ANY));
         // Every user of a node comes after it, so each has had its say by the time it is reached.
@@ -44,10 +56,10 @@ impl Ceilings {
         Ok(search.found)
     }
 
-    /// The answer from which up a node that reads a pool need not tell answers apart.
+    /// The answer from which up a node that reads a pool need not tell answers apart, or an `each` the members of its pool.
     #[inline]
-    pub fn of(&self, reader: ValueId) -> Option<Number> {
-        self.0.get(reader.index()).copied()??.max
+    pub fn of(&self, node: impl Into<Id>) -> Option<Number> {
+        self.0.get(node.into().index()).copied()??.max
     }
 }
 
@@ -77,7 +89,9 @@ impl Search<'_> {
     }
 
     fn visit(&mut self, id: Id) {
-        let Some(matters) = self.found.0[id.index()] else { return };
+        let Some(matters) = self.found.0[id.index()].filter(|_| self.unread != Some(id)) else {
+            return;
+        };
         match &self.program[id] {
             Op::Pool(op) => self.pool(id, op, matters.max),
             Op::Value(op) => {
@@ -92,7 +106,9 @@ impl Search<'_> {
         let operands = self.program.operands(id);
         match *op {
             ValueOp::Local(slot) => {
-                self.program[slot].bound.into_iter().for_each(|bound| self.need(bound, matters))
+                let name = &self.program[slot];
+                name.bound.into_iter().for_each(|bound| self.need(bound, matters));
+                name.member_of.into_iter().for_each(|pool| self.need(pool, up_to(matters.max)));
             }
             ValueOp::Total(pool) => self.total(pool, matters),
             ValueOp::Ask { pool, ref question } => {
@@ -115,7 +131,7 @@ impl Search<'_> {
             ValueOp::Product(ref factors) => self.factors(factors, matters),
             ValueOp::Label(..)
             | ValueOp::Extreme(..)
-            | ValueOp::Control(Control::Inlined { .. }) => {
+            | ValueOp::Control(Control::Inlined { .. } | Control::Run { .. }) => {
                 operands.iter().for_each(|&operand| self.need(operand, matters));
             }
             ValueOp::Unary(Unary::Negate, operand) => self.need(operand, matters.negated()),
@@ -138,6 +154,10 @@ impl Search<'_> {
             }
             ValueOp::Control(Control::Unpack { value, body, .. }) => {
                 self.need(value, Interval::ANY);
+                self.need(body, matters);
+            }
+            ValueOp::Control(Control::Given { condition, body, .. }) => {
+                self.need(condition, truth());
                 self.need(body, matters);
             }
             ValueOp::Control(Control::If { condition, then, otherwise }) => {
@@ -262,6 +282,12 @@ impl Search<'_> {
                 self.need(*body, up_to(ceiling));
                 self.need_fully(&operands[..operands.len() - 1]);
             }
+            PoolOp::Each(each) => {
+                // Each use of its name adds to this.
+                self.need(each.pool, up_to((!each.is_tuple).then_some(Number::ZERO)));
+                each.filter.into_iter().for_each(|filter| self.need(filter, truth()));
+                self.need(each.body, up_to(ceiling));
+            }
             PoolOp::Modified { pool, modifiers } => {
                 let is_rank = |modifier: &_| {
                     matches!(modifier, Modifier::Rank { .. } | Modifier::Sort { .. })
@@ -269,9 +295,13 @@ impl Search<'_> {
                 self.need(*pool, up_to(ceiling.filter(|_| modifiers.iter().all(is_rank))));
                 self.need_fully(&operands[1..]);
             }
-            PoolOp::Dice { .. } | PoolOp::Draw { .. } | PoolOp::Local(_) | PoolOp::Control(_) => {
-                self.need_fully(operands)
-            }
+            PoolOp::Dice { .. }
+            | PoolOp::Draw { .. }
+            | PoolOp::Take { .. }
+            | PoolOp::Bag(_)
+            | PoolOp::Range(..)
+            | PoolOp::Local(_)
+            | PoolOp::Control(_) => self.need_fully(operands),
         }
     }
 }

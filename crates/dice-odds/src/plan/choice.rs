@@ -19,10 +19,10 @@ use crate::weights::big;
 pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Planner<'a>, Id, &UBig, &UBig) -> Attempt<()> + 'v;
 
 /// The weights with which a number is 0 and is not.
-struct Truth {
-    ways: [UBig; 2],
-    total: UBig,
-    tail: Tail,
+pub(super) struct Truth {
+    pub ways: [UBig; 2],
+    pub total: UBig,
+    pub tail: Tail,
 }
 
 impl<'a> Planner<'a> {
@@ -39,6 +39,7 @@ impl<'a> Planner<'a> {
         self.methods().note(Method::Cases);
         let mut mixer = Mixer::new(self.budget);
         let tail = match control {
+            Control::Run { .. } => return self.given(id),
             Control::Call { function, arguments } => {
                 self.each_call(*function, arguments, &mut |planner, arguments, ways, of| {
                     let odds = planner.call(*function, arguments)?.copy(planner.budget)?;
@@ -59,8 +60,8 @@ impl<'a> Planner<'a> {
         Ok(odds)
     }
 
-    /// Visits each branch that can be reached, and gives the tail of what chose between them. A call has
-    /// none.
+    /// Visits each branch that can be reached, and gives the tail of what chose between them. It declines a call, and
+    /// what [has a `given`](super::given).
     pub(super) fn each_branch<B: Copy + Into<Id>>(
         &mut self,
         control: &Control<B>,
@@ -97,7 +98,9 @@ impl<'a> Planner<'a> {
             Control::Inlined { body, .. } => {
                 visit(self, body.into(), &UBig::ONE, &UBig::ONE).map(|()| Tail::None)
             }
-            Control::Call { .. } => Ok(Tail::None),
+            Control::Run { .. } | Control::Given { .. } | Control::Call { .. } => {
+                Err(Stop::Declined)
+            }
         }?;
         Ok(if is_short { Tail::Unknown } else { tail })
     }
@@ -166,7 +169,7 @@ impl<'a> Planner<'a> {
     }
 
     #[inline]
-    fn truth(&mut self, id: ValueId) -> Attempt<Truth> {
+    pub(super) fn truth(&mut self, id: ValueId) -> Attempt<Truth> {
         if self.is_certain(id) {
             let is_true = Number::try_from(&self.evaluate(id)?)? != Number::ZERO;
             return Ok(Truth {

@@ -95,7 +95,8 @@ impl Planner<'_> {
 
     /// It gives `None` if what is added cannot be [counted in units](process::solve).
     fn solve_turn(&mut self, turn: &Turn, function: Option<FunctionId>) -> Attempt<Option<Odds>> {
-        let (program, meter, leeway) = (self.program, Meter::new(self.budget), self.engine.leeway);
+        let (program, meter, leeway) =
+            (self.program, Meter::new(self.budget), self.engine.leeway());
         let entries = turn.entries.iter().enumerate();
         let lengths = entries.map(|(at, entry)| if at == 0 { 0 } else { entry.parameters.len() });
         self.budget.spend(500 + cost([turn.size(), 2]))?;

@@ -149,7 +149,9 @@ impl Group<'_> {
             if is_repeated && (is_taken || self.pools.len() > known) {
                 return None;
             }
-            let repeats = matches!(self.program[id], Op::Pool(PoolOp::Repeat { .. }));
+            let repeats =
+                matches!(self.program[id], Op::Pool(PoolOp::Repeat { .. } | PoolOp::Each(_)))
+                    || self.program.is_run(id);
             pending.extend(operands.iter().map(|&operand| (operand, is_repeated || repeats)));
         }
         Some(())

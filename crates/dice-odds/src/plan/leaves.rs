@@ -56,7 +56,7 @@ impl Planner<'_> {
         // `def dice = if d6=6 then d6 + dice else d6` is any number of choices, one within another.
         let (ways, of) = picks.chance();
         if !self.program.effects(id).is_movable()
-            && big::ratio(&big::words(&ways), &big::words(&of)) < self.engine.leeway / 16.0
+            && big::ratio(&big::words(&ways), &big::words(&of)) < self.engine.leeway() / 16.0
         {
             return Err(Stop::NothingYet);
         }

@@ -17,9 +17,12 @@ mod certain;
 mod choice;
 mod combined;
 mod contests;
+mod decks;
 mod depth;
+mod each;
 mod explore;
 mod fold;
+mod given;
 mod group;
 mod leaves;
 mod linear;
@@ -47,6 +50,7 @@ use memo::{Key, Memo};
 use names::Names;
 pub(crate) use runaway::largest_number;
 
+use crate::Chance;
 use crate::algebra::Odds;
 use crate::budget::{Budget, cost};
 use crate::method::{Method, Methods};
@@ -68,6 +72,8 @@ pub(crate) struct Planner<'a> {
     turns: Turns,
     leaves: Leaves,
     depth: Depth,
+    /// How likely the conditions are, if the whole roll is a run that has some.
+    pub condition: Option<Chance>,
 }
 
 impl<'a> Planner<'a> {
@@ -88,6 +94,7 @@ impl<'a> Planner<'a> {
             turns: Turns::default(),
             leaves: Leaves::default(),
             depth: Depth::default(),
+            condition: None,
         }
     }
 

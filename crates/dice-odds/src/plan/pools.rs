@@ -3,11 +3,13 @@
 
 use std::rc::Rc;
 
-use dice_core::internals::program::{Faces, Id, PoolId, PoolOp, Term, ValueId, ValueOp};
+use dice_core::internals::program::{
+    Faces, FunctionId, Id, PoolId, PoolOp, Term, ValueId, ValueOp,
+};
 use dice_core::internals::rules::{
     self, Amount, Arg, Choice, Effect, End, Modifier, Query, Question, Sign, Step, Test,
 };
-use dice_core::internals::{Kind, kind};
+use dice_core::internals::{Kind, kind, no_faces};
 use dice_core::{Die, Text, Value};
 
 use super::Planner;
@@ -142,6 +144,10 @@ impl Planner<'_> {
                 times => Ok(Pool::of(times, Source::Totals(self.solve_among(*body, picks.len())?))),
             },
             PoolOp::Draw { count, faces } => self.deal(count, faces, picks),
+            PoolOp::Take { count, pool } => self.take(count, *pool, picks),
+            PoolOp::Bag(faces) => self.bag(faces, picks),
+            &PoolOp::Range(low, high) => self.range([low, high], picks),
+            PoolOp::Each(each) => self.each(each, picks),
             PoolOp::Modified { pool, modifiers } => self.modified(*pool, modifiers, picks),
             PoolOp::Join(terms) => self.join(terms, picks),
             PoolOp::Label(inner, _) => self.pool(*inner, picks),
@@ -161,24 +167,14 @@ impl Planner<'_> {
         }
     }
 
-    #[inline(never)]
-    fn deal(
+    /// `None` if it has no faces.
+    pub(super) fn die(
         &mut self,
-        count: &Arg<ValueId>,
         faces: &Faces<ValueId>,
         picks: &mut Picks,
-    ) -> Attempt<Pool> {
-        let (count, deck) = (self.amount(count, Amount::Cards, picks)?, self.die(faces, picks)?);
-        Ok(Pool::dealt(count.min(deck.sides()), self.engine.meet(&deck)?))
-    }
-
-    fn die(&mut self, faces: &Faces<ValueId>, picks: &mut Picks) -> Attempt<Die> {
-        match faces {
-            Faces::Of(die) => Ok(die.clone()),
-            Faces::Sides(sides) => {
-                Ok(Die::standard(self.amount(&Arg::Computed(*sides), Amount::Sides, picks)?)?)
-            }
-        }
+    ) -> Attempt<Option<Die>> {
+        self.budget.spend(5 * faces.steps())?;
+        faces.settle(&mut |&operand| self.pick(operand, picks))
     }
 
     #[inline(never)]
@@ -189,7 +185,17 @@ impl Planner<'_> {
         picks: &mut Picks,
     ) -> Attempt<Pool> {
         let (count, die) = (self.amount(count, Amount::Dice, picks)?, self.die(faces, picks)?);
-        Ok(Pool::of(count, Source::Fresh(self.engine.meet(&die)?)))
+        let die = die.ok_or_else(no_faces)?;
+        let die = match *kind(&die) {
+            _ if count == 0 => return Ok(Pool::default()),
+            Kind::Defined { function, .. } => {
+                let odds =
+                    self.deeper(|planner| planner.call(FunctionId::at(function as usize), &[]))?;
+                self.engine.meet_defined(odds)?
+            }
+            _ => self.engine.meet(&die)?,
+        };
+        Ok(Pool::of(count, Source::Fresh(die)))
     }
 
     /// A member for each total.
@@ -309,7 +315,12 @@ impl Planner<'_> {
         })
     }
 
-    fn amount(&mut self, arg: &Arg<ValueId>, amount: Amount, picks: &mut Picks) -> Attempt<u64> {
+    pub(super) fn amount(
+        &mut self,
+        arg: &Arg<ValueId>,
+        amount: Amount,
+        picks: &mut Picks,
+    ) -> Attempt<u64> {
         Ok(amount.of(arg.settle(&mut |&number| self.pick(number, picks))?)?)
     }
 }

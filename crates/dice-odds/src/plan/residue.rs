@@ -102,6 +102,14 @@ impl Planner<'_> {
                 }
                 residue.push(None);
             }
+            // All the cases in which it fails are alike.
+            Op::Value(ValueOp::Control(Control::Given { condition, .. })) => {
+                let fails = self.known_value(condition)?.is_some_and(|verdict| verdict == 0);
+                residue.push(Some(fails.into()));
+                if fails {
+                    return Ok(());
+                }
+            }
             Op::Value(ValueOp::Control(Control::Let { slot, value, body })) => {
                 if let (Bound::Total(value), None) = (value, &self.names[slot])
                     && let Some(value) = self.known_value(value)?

@@ -208,6 +208,7 @@ impl Planner<'_> {
                 let first = Let { slot: given[0], value, body };
                 (at(value.into()), self.each_case_of(first, visit).map(drop))
             }
+            Part::Run(run, ref given) => (at(run), self.each_case_given(run, given, visit)),
             Part::Argument(parameter, pool) => {
                 let visit = &mut |_: &mut Self, binding: Binding, ways: &UBig, of: &UBig| {
                     visit(&mut [Some(binding)].into_iter(), ways.clone(), of)
@@ -216,6 +217,28 @@ impl Planner<'_> {
             }
         };
         visited.map_err(|stop| stop.or_at(place))
+    }
+
+    /// The chance of a case is known only once it is known how many fail.
+    fn each_case_given(&mut self, run: Id, given: &[Slot], visit: &mut Visit) -> Attempt<()> {
+        let (budget, mut cases) = (self.budget, Vec::new());
+        let mut room = budget.lease(0)?;
+        let (fails, _) = self.each_passing(run, &mut |planner, _, ways, of| {
+            let bytes = Binding::bytes_of(planner.names.of(given)) + cost([big::width(of), 16]);
+            budget.extend(&mut room, 100 + bytes + cost([given.len(), 40]))?;
+            cases.push((
+                Vec::from_iter(planner.names.of(given).cloned()),
+                ways.clone(),
+                of.clone(),
+            ));
+            Ok(())
+        })?;
+        let others = &fails.of - fails.ways;
+        cases.into_iter().try_for_each(|(names, ways, of)| {
+            let (ways, of) =
+                (big::product(budget, &ways, &fails.of)?, big::product(budget, &of, &others)?);
+            visit(&mut names.into_iter(), ways, &of)
+        })
     }
 }
 

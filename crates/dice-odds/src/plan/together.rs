@@ -294,9 +294,11 @@ impl<'a> Planner<'a> {
 
     fn question(&mut self, reader: ValueId, picks: &mut Picks) -> Attempt<Asked> {
         match self.program[reader] {
-            ValueOp::Total(pool) | ValueOp::Ask { pool, .. } => self
-                .asked(reader, pool.into(), picks)
-                .map(|(pool, reading)| Asked::Read(pool, reading.measure)),
+            ValueOp::Total(pool) | ValueOp::Ask { pool, .. } => {
+                let (mut pool, mut reading) = self.asked(reader, pool.into(), picks)?;
+                self.engine.unmap(&mut pool, std::slice::from_mut(&mut reading))?;
+                Ok(Asked::Read(pool, reading.measure))
+            }
             ValueOp::Wins(ours, theirs) => {
                 Ok(Asked::Wins([self.pool(ours, picks)?, self.pool(theirs, picks)?]))
             }

@@ -77,7 +77,7 @@ impl Adder<'_> {
             let odds = match part {
                 Part::Group(group) => self.group(group)?,
                 Part::Nested(nested) => self.nested(nested.clone())?,
-                Part::Deck { .. } | Part::Against(..) | Part::Shared(_) => {
+                Part::Deck(_) | Part::Mapped(..) | Part::Against(..) | Part::Shared(_) => {
                     self.nested(Pool::only(part.clone()))?
                 }
             };
@@ -168,7 +168,7 @@ impl Adder<'_> {
                 member = engine.step(member, die, step, self.horizon)?;
                 continue;
             };
-            let (rest, test) = (&steps[at + 1..], engine.trigger(rolled, step));
+            let (rest, test) = (&steps[at + 1..], engine.trigger(rolled, step)?);
             let [go, stay] = engine.triggered(&member.kept, rolled, again, &test)?;
             let stay = self.member(MemberOdds { kept: stay, ..member }, die, rest)?;
             if go.is_empty() {
@@ -198,7 +198,7 @@ impl Adder<'_> {
 
     /// What each die that an explosion draws adds.
     fn links(&mut self, die: DieId, step: &Step, rest: &[Step]) -> Result<Links> {
-        let links = self.engine.fresh_links(die, &self.engine.trigger(die, step), self.horizon)?;
+        let links = self.engine.fresh_links(die, &self.engine.trigger(die, step)?, self.horizon)?;
         let Links { go, stop } =
             self.engine.lessen(links, matches!(step, Step::Explode { penetrate: true, .. }))?;
         let links = Links {

@@ -146,7 +146,7 @@ impl Engine<'_> {
         if again.limit.is_some() || rest.iter().any(Step::draws) {
             return Ok(None);
         }
-        let Links { go, stop } = self.fresh_links(*die, &self.trigger(*die, step), horizon)?;
+        let Links { go, stop } = self.fresh_links(*die, &self.trigger(*die, step)?, horizon)?;
         Ok((!go.is_empty() && !stop.is_empty() && go.tail.is_none()).then_some(Chains {
             stop,
             go,

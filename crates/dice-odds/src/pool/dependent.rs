@@ -6,21 +6,15 @@ use dice_core::{Result, Value};
 
 use super::bag::Bag;
 use super::hand::choose;
-use super::{DieId, Engine, Hand, Horizon, Member, Order, Pool, Relation, Step};
+use super::{Deck, Engine, Hand, Horizon, Member, Order, Pool, Relation, Step};
 use crate::budget::{cost, size};
 use crate::stop::Attempt;
 use crate::weights::big;
 
 impl Engine<'_> {
     /// Deals one card after another, each from what its hand has left in the deck.
-    pub(super) fn deals(
-        &self,
-        count: u64,
-        die: DieId,
-        order: Order,
-        horizon: &Horizon,
-    ) -> Result<Bag> {
-        let (budget, deck) = (self.budget, self.roll(self.kind(die), horizon)?);
+    pub(super) fn deals(&self, deck: &Deck, order: Order) -> Result<Bag> {
+        let (budget, &Deck { count, cards: ref deck, die }) = (self.budget, deck);
         budget.afford(cost([size(count), size(count), 32]))?;
         let mut hands = Bag::certain(Hand::new());
         for gone in 0..count {
@@ -33,7 +27,7 @@ impl Engine<'_> {
                     let left = copies[0]
                         - hand.iter().filter(|member| member.value == value).count() as u64;
                     if left > 0 {
-                        let mut hand = [&hand[..], &[Member { value, die: Some(die) }]].concat();
+                        let mut hand = [&hand[..], &[Member { value, die }]].concat();
                         order.arrange(&mut hand);
                         longer.add(budget, hand, ways * left)?;
                     }

@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 use dice_core::internals::Yields;
-use dice_core::internals::program::Uses;
+use dice_core::internals::program::{Ordered, Uses};
 use dice_core::internals::rules::{self, Choice, End, Joint, Memory};
 use dice_core::{Result, Value};
 use indexmap::IndexMap;
@@ -47,24 +47,25 @@ impl Engine<'_> {
         let hands = self.hands(pool, self.order_for(pool, readings), horizon)?;
         let mut answers = Collector::new(self.budget, hands.total.clone());
         for (hand, ways) in hands.iter() {
-            self.budget.spend(
-                readings
-                    .iter()
-                    .map(|reading| cost([hand.len() + 4, reading.steps.len() + 1, 30]))
-                    .sum(),
-            )?;
-            let answer = joined(readings.iter().map(|reading| self.answer(hand, reading)))?;
-            answers.add(answer, &big::words(ways), &[1])?;
+            answers.add(self.answers(hand, readings)?, &big::words(ways), &[1])?;
         }
         Ok(answers.finish(hands.tail())?)
     }
 
-    fn answer(&self, hand: &Hand, reading: &Reading) -> Result<Value> {
-        let mut hand = hand.clone();
-        reading.steps.iter().try_for_each(|step| choose(&mut hand, step))?;
+    /// The one answer for a hand, or the tuple of several.
+    pub(super) fn answers(&self, hand: &Hand, readings: &[Reading]) -> Result<Value> {
+        joined(readings.iter().map(|reading| {
+            self.budget.spend(cost([hand.len() + 4, reading.steps.len() + 1, 30]))?;
+            let mut hand = hand.clone();
+            reading.steps.iter().try_for_each(|step| choose(&mut hand, step))?;
+            self.measure(hand, &reading.measure)
+        }))
+    }
+
+    pub(super) fn measure(&self, hand: Hand, measure: &Measure) -> Result<Value> {
         let lists = hand.iter().any(|member| member.die.is_some_and(|die| self.kind(die).lists()));
         let mut values: Vec<_> = hand.into_iter().map(|member| member.value).collect();
-        match &reading.measure {
+        match measure {
             Measure::Total => rules::total(&values, lists),
             Measure::Symbols(names) => {
                 rules::symbols(&rules::total(&values, lists)?, names).map(Value::from)
@@ -81,14 +82,28 @@ impl Engine<'_> {
 
     /// Every hand, for a name that may be used in any way.
     pub fn all_hands(&self, pool: &Pool, uses: &Uses) -> Attempt<Bag> {
-        let order = if uses.needs_order || !self.sums(pool) {
-            Order::Rolled
-        } else if uses.draws {
-            Order::ByDie
-        } else {
-            Order::Sorted
+        let order = match uses.ordered {
+            Ordered::Always => Order::Rolled,
+            Ordered::IfListed if !self.sums(pool) => Order::Rolled,
+            _ if uses.draws => Order::ByDie,
+            _ => Order::Sorted,
         };
         self.hands(pool, order, &Horizon::open(self, pool))
+    }
+
+    /// The odds of the tuple of a pool's values, ascending unless they are wanted `in_order`.
+    pub fn hands_as_tuples(&self, pool: &Pool, in_order: bool) -> Attempt<Odds> {
+        let order = if in_order { Order::Rolled } else { Order::Sorted };
+        let hands = self.hands(pool, order, &Horizon::open(self, pool))?;
+        let mut tuples = Collector::new(self.budget, hands.total.clone());
+        for (hand, ways) in hands.iter() {
+            tuples.add(
+                hand.iter().map(|member| &member.value).collect(),
+                &big::words(ways),
+                &[1],
+            )?;
+        }
+        Ok(tuples.finish(hands.tail())?)
     }
 
     /// About how many hands a pool has, before any step on the whole.
@@ -99,8 +114,12 @@ impl Engine<'_> {
             Part::Group(Group { count, source, steps }) => {
                 let (faces, has_top) = match source {
                     Source::Fresh(die) => {
-                        (self.kind(*die).sides(), self.kind(*die).bound(End::High).is_some())
+                        match (self.kind(*die), self.defined_odds(self.kind(*die))) {
+                            (_, Some(odds)) => (odds.len() as u64, true),
+                            (die, None) => (die.sides(), die.bound(End::High).is_some()),
+                        }
                     }
+                    Source::Thinned(member) => (member.kept.len() as u64 + 1, true),
                     Source::Shown(_) => (1, true),
                     Source::Totals(odds) => (odds.len() as u64, true),
                 };
@@ -118,8 +137,8 @@ impl Engine<'_> {
                     1
                 })
             }
-            &Part::Deck { count, die } => sorted_rolls(count, size(self.kind(die).sides())),
-            Part::Nested(_) | Part::Against(..) | Part::Shared(_) => 1,
+            Part::Deck(deck) => sorted_rolls(deck.count, deck.cards.len()),
+            Part::Nested(_) | Part::Mapped(..) | Part::Against(..) | Part::Shared(_) => 1,
         });
         each.fold(1, u64::saturating_mul)
     }
@@ -135,6 +154,10 @@ impl Engine<'_> {
     }
 
     pub(super) fn hands(&self, pool: &Pool, order: Order, horizon: &Horizon) -> Attempt<Bag> {
+        if let Some(mut hand) = self.known(pool)? {
+            order.arrange(&mut hand);
+            return Ok(Bag::certain(hand));
+        }
         let inner = pool.steps.iter().map(Order::needed_by).fold(order, Order::max);
         let early_keep =
             self.early_keep(pool).filter(|keep| inner == Order::Sorted || *keep == pool.steps[0]);
@@ -151,7 +174,19 @@ impl Engine<'_> {
             let (one, count) = match part {
                 Part::Group(group) => (lister.member(group)?, group.count),
                 Part::Nested(nested) => (self.hands(nested, inner, horizon)?, 1),
-                &Part::Deck { count, die } => (self.deals(count, die, inner, horizon)?, 1),
+                Part::Deck(deck) => (self.deals(deck, inner)?, 1),
+                Part::Mapped(pool, mapping) => {
+                    let map = |hand: &mut Hand| {
+                        mapping.apply(hand);
+                        inner.arrange(hand);
+                        Ok(())
+                    };
+                    (
+                        self.hands(pool, inner, &Horizon::open(self, pool))?
+                            .map(self.budget, map)?,
+                        1,
+                    )
+                }
                 Part::Against(relation, both) => {
                     (self.hands_against(*relation, both, inner, horizon)?, 1)
                 }
@@ -207,8 +242,7 @@ impl Lister<'_> {
 
     /// The hands that one member of a group leads to.
     fn member(&self, group: &Group) -> Result<Bag> {
-        let (single, rest) =
-            group.steps.split_at(group.steps.iter().take_while(|step| !step.adds_dice()).count());
+        let (single, rest) = group.split_steps();
         let member = self.engine.member(&group.source, single, self.horizon)?;
         let mut hands = Bag::of(self.engine.budget, &member.kept, group.source.die())?;
         if !member.dropped.is_zero() {
@@ -261,7 +295,7 @@ impl Lister<'_> {
                 engine.roll(engine.kind(die), self.horizon)?
             }
             Step::Explode { compound: false, penetrate, again } => {
-                let test = engine.trigger(die, step);
+                let test = engine.trigger(die, step)?;
                 let [go, _] = engine.triggered(&shown, die, again, &test)?;
                 if !go.is_empty() {
                     let links =

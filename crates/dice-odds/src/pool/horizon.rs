@@ -32,7 +32,7 @@ impl Horizon {
     pub fn open(engine: &Engine, pool: &Pool) -> Self {
         let size = pool.groups().iter().fold(0_u64, |size, group| size.saturating_add(group.count));
         Self {
-            leeway: engine.leeway / size.max(1) as f64,
+            leeway: engine.leeway() / size.max(1) as f64,
             ceiling: None,
             floor: None,
             size,
@@ -78,6 +78,7 @@ impl Horizon {
             Source::Fresh(_) => None,
             Source::Shown(member) => Some(member.value.as_number()),
             Source::Totals(odds) => Some(odds.ends().map(|(low, _)| low)),
+            Source::Thinned(member) => Some(member.kept.ends().map(|(low, _)| low)),
         });
         let clamped = steps.iter().filter_map(|step| match step {
             Step::Clamp { bound, .. } => Some(Some(*bound)),

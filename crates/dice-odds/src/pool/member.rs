@@ -6,13 +6,14 @@ use dice_core::internals::{End, Kind, exploding_end, kind, penetrates};
 use dice_core::{Exploding, Number, Result, Value};
 
 use super::chain::Links;
-use super::{Again, DieId, Engine, Horizon, Source, Step};
+use super::{Again, DieId, Engine, Horizon, Measure, Part, Pool, Reading, Source, Step};
 use crate::algebra::{Collector, Mixer, Odds, Tail};
+use crate::budget::cost;
 use crate::weights::big;
 
 /// The odds of a member that a filter may have dropped. For `d6.drop(<3)`, 3 to 6 are kept in one way each
 /// and it is dropped in two.
-pub(super) struct MemberOdds {
+pub(crate) struct MemberOdds {
     pub kept: Odds,
     /// Out of the same total.
     pub dropped: UBig,
@@ -25,6 +26,13 @@ impl From<Odds> for MemberOdds {
 }
 
 impl MemberOdds {
+    /// Each run of equal values, as so many members that are certain.
+    pub fn of_values(values: &[Value]) -> impl Iterator<Item = (u64, Self)> {
+        values
+            .chunk_by(|a, b| a == b)
+            .map(|run| (run.len() as u64, Odds::certain(run[0].clone()).into()))
+    }
+
     /// Whether more than one thing can become of it.
     pub fn is_rolled(&self) -> bool {
         self.kept.len() + usize::from(!self.dropped.is_zero()) > 1
@@ -41,6 +49,41 @@ pub(super) fn lessened(value: Value, penetrate: bool) -> Result<Value> {
 }
 
 impl Engine<'_> {
+    /// Each group of a pool whose members are independent, as how many it has and the odds of one. Values from `ceiling` up may
+    /// be given as one another.
+    pub fn independent(
+        &self,
+        pool: &Pool,
+        ceiling: Option<Number>,
+    ) -> Result<Option<Vec<(u64, MemberOdds)>>> {
+        if !pool.steps.is_empty() || pool.flat().is_none() {
+            return Ok(None);
+        }
+        let horizon =
+            Horizon::new(self, pool, &[Reading { ceiling, ..Reading::of(Measure::Total) }]);
+        self.members_of(pool, &horizon)
+    }
+
+    /// For each part, how many members it has and the odds of one. `None` unless they are all decks, or dice that add no others.
+    pub(super) fn members_of(
+        &self,
+        pool: &Pool,
+        horizon: &Horizon,
+    ) -> Result<Option<Vec<(u64, MemberOdds)>>> {
+        self.budget.spend(cost([pool.parts.len(), 100]))?;
+        self.budget.check_room(cost([pool.parts.len(), 300]))?;
+        let each = pool.parts.iter().map(|part| match part {
+            Part::Group(group) if !group.steps.iter().any(Step::adds_dice) => {
+                Some(self.member(&group.source, &group.steps, horizon).map(|it| (group.count, it)))
+            }
+            Part::Deck(deck) => {
+                Some(deck.cards.copy(self.budget).map(|it| (deck.count, it.into())))
+            }
+            _ => None,
+        });
+        each.map(Option::transpose).collect()
+    }
+
     /// The odds of a member after some steps, none of which adds dice.
     pub(super) fn member(
         &self,
@@ -49,13 +92,14 @@ impl Engine<'_> {
         horizon: &Horizon,
     ) -> Result<MemberOdds> {
         let first = match source {
-            Source::Fresh(die) => self.roll(self.kind(*die), horizon)?,
-            Source::Shown(member) => Odds::certain(member.value.clone()),
-            Source::Totals(odds) => odds.copy(self.budget)?,
+            Source::Fresh(die) => self.roll(self.kind(*die), horizon)?.into(),
+            Source::Shown(member) => Odds::certain(member.value.clone()).into(),
+            Source::Totals(odds) => odds.copy(self.budget)?.into(),
+            Source::Thinned(member) => {
+                MemberOdds { kept: member.kept.copy(self.budget)?, dropped: member.dropped.clone() }
+            }
         };
-        steps
-            .iter()
-            .try_fold(first.into(), |member, step| self.step(member, source.die(), step, horizon))
+        steps.iter().try_fold(first, |member, step| self.step(member, source.die(), step, horizon))
     }
 
     /// Applies a step that looks at one member and adds none.
@@ -93,7 +137,7 @@ impl Engine<'_> {
         horizon: &Horizon,
     ) -> Result<Odds> {
         let (Step::Reroll(again) | Step::Explode { again, .. }) = step else { return Ok(odds) };
-        let test = self.trigger(die, step);
+        let test = self.trigger(die, step)?;
         let [go, stay] = self.triggered(&odds, die, again, &test)?;
         if go.is_empty() {
             return Ok(stay);
@@ -121,13 +165,12 @@ impl Engine<'_> {
     }
 
     /// The test on which a step rolls a die again.
-    pub(super) fn trigger(&self, die: DieId, step: &Step) -> Criterion {
-        match step {
-            Step::Explode { again, .. } => {
-                again.test.clone().unwrap_or_else(|| self.kind(die).on_top())
-            }
-            Step::Reroll(Again { test: Some(test), .. }) => test.clone(),
-            _ => self.kind(die).at_or_beyond(End::Low),
+    pub(super) fn trigger(&self, die: DieId, step: &Step) -> Result<Criterion> {
+        match (step.test(), self.kind(die)) {
+            (Some(test), _) => Ok(test.clone()),
+            (None, Kind::Defined { .. }) => Err(rules::no_top()),
+            (None, die) if matches!(step, Step::Explode { .. }) => Ok(die.on_top()),
+            (None, die) => Ok(die.at_or_beyond(End::Low)),
         }
     }
 
@@ -141,7 +184,7 @@ impl Engine<'_> {
     ) -> Result<[Odds; 2]> {
         let may = again.limit != Some(0);
         let [go, stay] = odds.split(self.budget, |value| Ok(may && test.matches(value)?))?;
-        if !go.is_empty() && again.limit.is_none() && self.kind(die).always(test) {
+        if !go.is_empty() && again.limit.is_none() && self.always(die, test) {
             return Err(rules::endless());
         }
         Ok([go, stay])
@@ -205,6 +248,7 @@ impl Engine<'_> {
                 let [go, stop] = Odds::uniform(budget, 1, *sides)?.split(budget, is_low)?;
                 return self.rerolled(Links { go, stop }, (!always).then_some(2));
             }
+            Kind::Defined { .. } => return self.defined_odds(die).expect("it is one").copy(budget),
             Kind::Listed(list) => {
                 list.faces
                     .iter()

@@ -7,29 +7,37 @@ mod cancel;
 mod chain;
 mod chosen;
 mod dependent;
+mod dice;
 mod enumerate;
 mod fair;
 mod hand;
 mod horizon;
 mod keep;
+mod known;
+mod mapping;
 mod member;
 mod model;
 mod ranked;
 mod reading;
 mod shared;
+mod views;
 mod walk;
 mod wins;
 
+use dice_core::internals::Yields;
 use dice_core::internals::rules::{Again, Query, Step};
-use dice_core::internals::{Kind, Yields, kind};
-use dice_core::{Die, Result};
+use std::cell::Cell;
+
+use dice::{Dice, DieId};
 
 use hand::Order;
 pub(crate) use hand::{Hand, Member};
 use horizon::Horizon;
 pub(crate) use keep::keep_dice;
-pub(crate) use model::{DieId, Pool, Relation, Source};
-use model::{Group, Part};
+pub(crate) use mapping::Mapping;
+pub(crate) use member::MemberOdds;
+use model::{Deck, Group, Part};
+pub(crate) use model::{Pool, Relation, Source};
 pub(crate) use ranked::sum_of_places;
 pub(crate) use reading::{Measure, Reading};
 use reading::{altered, joined};
@@ -43,31 +51,33 @@ use crate::stop::{Attempt, Stop};
 pub(crate) struct Engine<'a> {
     pub budget: &'a Budget<'a>,
     /// How much weight each pool that has no top may leave unresolved.
-    pub leeway: f64,
+    leeway: Cell<f64>,
     pub methods: Methods<'a>,
-    dice: Vec<Die>,
+    dice: Dice,
 }
 
 impl<'a> Engine<'a> {
     #[inline]
     pub fn new(methods: Methods<'a>, leeway: f64) -> Self {
-        Self { budget: methods.budget, leeway, methods, dice: Vec::new() }
+        Self { budget: methods.budget, leeway: leeway.into(), methods, dice: Dice::default() }
     }
 
-    /// Gives a die its id, which is the same for equal dice.
-    pub fn meet(&mut self, die: &Die) -> Result<DieId> {
-        self.budget.spend(10 * self.dice.len() as u64)?;
-        let at = self.dice.iter().rposition(|known| known == die).unwrap_or_else(|| {
-            self.dice.push(die.clone());
-            self.dice.len() - 1
-        });
-        Ok(DieId(at as u32))
+    #[inline]
+    pub fn leeway(&self) -> f64 {
+        self.leeway.get()
     }
 
     /// The odds of the one answer, or of the tuple of several. It declines only a pool with
     /// [shared](Part::Shared) parts, whose hands cannot be listed.
     pub fn read(&self, mut pool: Pool, readings: &mut [Reading]) -> Attempt<Odds> {
         let methods = self.methods;
+        if let Some(hand) = self
+            .known(&pool)?
+            .filter(|_| !readings.iter().any(|it| it.steps.iter().any(Step::draws)))
+        {
+            return Ok(Odds::certain(self.answers(&hand, readings)?));
+        }
+        self.unmap(&mut pool, readings)?;
         let has_place =
             |reading: &Reading| matches!(reading.measure, Measure::Answer(Query::Place { .. }));
         if readings.iter().any(has_place)
@@ -110,6 +120,7 @@ impl<'a> Engine<'a> {
             Method::Shapes => self.count_shapes(pool, readings, horizon),
             Method::Explosions => self.count_explosions(pool, readings, horizon),
             Method::AddAfterKeep => self.add_after_choosing(pool, readings, horizon),
+            Method::Views => self.read_views(&Vec::from_iter(readings.iter().map(|it| (pool, it)))),
             Method::Walk => self.walk_faces(pool, readings, horizon),
             Method::DrawAfterKeep => self.draw_after_choosing(pool, readings, horizon),
             Method::List => self.enumerate(pool, readings, horizon),
@@ -117,23 +128,21 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn kind(&self, die: DieId) -> &Kind {
-        kind(&self.dice[die.0 as usize])
-    }
-
     /// The kinds of value that the members may have.
     fn yields(&self, pool: &Pool) -> Yields {
-        let of = |group: &Group| match (&group.source, group.source.die()) {
-            (_, Some(die)) => self.kind(die).yields(),
-            (Source::Totals(odds), _) if odds.ends().is_none() => {
-                odds.entries().fold(Yields::NOTHING, |all, (value, _)| all.or(Yields::of(&value)))
+        let of = |group: &Group| match &group.source {
+            Source::Fresh(die) | Source::Shown(Member { die: Some(die), .. }) => {
+                self.kind(*die).yields()
             }
-            (Source::Shown(member), _) => Yields::of(&member.value),
-            _ => Yields::NUMBER,
+            Source::Shown(member) => Yields::of(&member.value),
+            Source::Totals(odds) => odds.yields(),
+            Source::Thinned(member) => member.kept.yields(),
         };
-        let each = pool.all_parts().filter_map(|part| match part {
+        let parts = pool.outer_pools().into_iter().flat_map(|pool| &pool.parts);
+        let each = parts.filter_map(|part| match part {
             Part::Group(group) => Some(of(group)),
-            Part::Deck { die, .. } => Some(self.kind(*die).yields()),
+            Part::Deck(deck) => Some(deck.cards.yields()),
+            Part::Mapped(_, mapping) => mapping.results().map(Yields::of).reduce(Yields::or),
             Part::Nested(_) | Part::Against(..) | Part::Shared(_) => None,
         });
         each.reduce(Yields::or).unwrap_or(Yields::NUMBER)

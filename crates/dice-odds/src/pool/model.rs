@@ -5,12 +5,8 @@ use std::rc::Rc;
 
 use dice_core::internals::rules::{Choice, Comparison, End, Step};
 
-use super::Member;
+use super::{DieId, Mapping, Member, MemberOdds};
 use crate::algebra::Odds;
-
-/// A die that an engine has met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct DieId(pub(super) u32);
 
 /// Steps are kept as near the dice as they can be. `(3d6+2d8)r1kh2` is two groups that each reroll,
 /// and one step on the whole.
@@ -19,7 +15,7 @@ pub(crate) struct Pool {
     pub(super) parts: Vec<Part>,
     /// If there are any, the first is one that looks at the whole pool.
     pub(super) steps: Vec<Step>,
-    /// How deeply shared pools, and pools against pools, nest in it.
+    /// How deeply shared pools, mapped pools and pools against pools nest in it.
     pub depth: u32,
 }
 
@@ -27,16 +23,24 @@ pub(crate) struct Pool {
 pub(super) enum Part {
     Group(Group),
     Nested(Pool),
-    /// So many of a die's faces, none twice. It has that many.
-    Deck {
-        count: u64,
-        die: DieId,
-    },
+    Deck(Deck),
+    /// What an `each` makes of a pool.
+    Mapped(Box<Pool>, Rc<Mapping>),
     /// What is left of the first pool, given how the second falls.
     Against(Relation, Box<[Pool; 2]>),
     /// A pool that is rolled once and may be used in several places, as `a` is in `wins(a, b) -
     /// wins(b, a)`. Only the walk can follow that.
     Shared(Rc<Pool>),
+}
+
+/// So many cards, none twice. There are that many.
+#[derive(Clone)]
+pub(super) struct Deck {
+    pub count: u64,
+    /// The weight of a value is how many copies it has.
+    pub cards: Rc<Odds>,
+    /// `None` if they are the members of a pool, and not the faces of a die.
+    pub die: Option<DieId>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +74,8 @@ pub(crate) enum Source {
     Shown(Member),
     /// A total, as in `repeat(6, 4d6dl)`.
     Totals(Rc<Odds>),
+    /// A total that may be left out, as by the `where` of an `each`.
+    Thinned(Rc<MemberOdds>),
 }
 
 impl Pool {
@@ -78,8 +84,14 @@ impl Pool {
         Self { parts: group.into_iter().collect(), ..Self::default() }
     }
 
-    pub fn dealt(count: u64, die: DieId) -> Self {
-        if count == 0 { Self::default() } else { Self::only(Part::Deck { count, die }) }
+    /// So many cards, or all of them if there are no more.
+    pub fn dealt(count: u64, cards: Odds, die: Option<DieId>) -> Self {
+        let count = u64::try_from(cards.mass()).map_or(count, |all| all.min(count));
+        if count == 0 {
+            Self::default()
+        } else {
+            Self::only(Part::Deck(Deck { count, cards: cards.into(), die }))
+        }
     }
 
     pub fn against(self, relation: Relation, other: Self) -> Self {
@@ -94,7 +106,8 @@ impl Pool {
         let depth = match &part {
             Part::Against(_, both) => 1 + both[0].depth.max(both[1].depth),
             Part::Shared(pool) => 1 + pool.depth,
-            Part::Group(_) | Part::Nested(_) | Part::Deck { .. } => 0,
+            Part::Mapped(pool, _) => 1 + pool.depth,
+            Part::Group(_) | Part::Nested(_) | Part::Deck(_) => 0,
         };
         Self { parts: vec![part], steps: Vec::new(), depth }
     }
@@ -129,7 +142,7 @@ impl Pool {
             match part {
                 Part::Group(group) => group.steps.push(step.clone()),
                 Part::Nested(pool) => pool.steps.push(step.clone()),
-                Part::Deck { .. } | Part::Against(..) | Part::Shared(_) => {}
+                Part::Deck(_) | Part::Mapped(..) | Part::Against(..) | Part::Shared(_) => {}
             }
         }
     }
@@ -137,10 +150,10 @@ impl Pool {
     /// How many members there are before any is added or dropped.
     pub fn size(&self) -> u64 {
         self.all_parts().fold(0, |size, part| match *part {
-            Part::Group(Group { count, .. }) | Part::Deck { count, .. } => {
+            Part::Group(Group { count, .. }) | Part::Deck(Deck { count, .. }) => {
                 size.saturating_add(count)
             }
-            Part::Nested(_) | Part::Against(..) | Part::Shared(_) => size,
+            Part::Nested(_) | Part::Mapped(..) | Part::Against(..) | Part::Shared(_) => size,
         })
     }
 
@@ -156,16 +169,26 @@ impl Pool {
 
     /// This pool and all that it is made from, each once.
     pub(super) fn pools(&self) -> Vec<&Self> {
+        self.pools_within(true)
+    }
+
+    /// The same, without those that are mapped, whose members it does not have.
+    pub(super) fn outer_pools(&self) -> Vec<&Self> {
+        self.pools_within(false)
+    }
+
+    fn pools_within(&self, has_mapped: bool) -> Vec<&Self> {
         let (mut pools, mut at, mut shared) = (vec![self], 0, BTreeSet::new());
         while let Some(&pool) = pools.get(at) {
             for part in &pool.parts {
                 match part {
                     Part::Nested(pool) => pools.push(pool),
+                    Part::Mapped(pool, _) => pools.extend(has_mapped.then_some(&**pool)),
                     Part::Against(_, both) => pools.extend(&**both),
                     Part::Shared(pool) => {
                         pools.extend(shared.insert(Rc::as_ptr(pool)).then_some(&**pool))
                     }
-                    Part::Group(_) | Part::Deck { .. } => {}
+                    Part::Group(_) | Part::Deck(_) => {}
                 }
             }
             at += 1;
@@ -194,17 +217,34 @@ impl Part {
         matches!(self, Self::Group(_) | Self::Nested(_))
     }
 
-    fn group(&self) -> Option<&Group> {
+    pub(super) fn group(&self) -> Option<&Group> {
         if let Self::Group(group) = self { Some(group) } else { None }
     }
 }
 
+impl Group {
+    /// The steps that leave each member one member, and then the rest.
+    pub fn split_steps(&self) -> (&[Step], &[Step]) {
+        self.steps.split_at(self.steps.iter().take_while(|step| !step.adds_dice()).count())
+    }
+}
+
 impl Source {
+    /// `None` for a member that is always left out.
+    pub fn of(member: MemberOdds) -> Option<Self> {
+        Some(match (member.kept.only(), member.dropped.is_zero()) {
+            _ if member.dropped == member.kept.total => return None,
+            (Some(value), true) => Self::Shown(Member { value, die: None }),
+            (None, true) => Self::Totals(member.kept.into()),
+            (_, false) => Self::Thinned(member.into()),
+        })
+    }
+
     pub(super) fn die(&self) -> Option<DieId> {
         match self {
             Self::Fresh(die) => Some(*die),
             Self::Shown(member) => member.die,
-            Self::Totals(_) => None,
+            Self::Totals(_) | Self::Thinned(_) => None,
         }
     }
 }

@@ -29,9 +29,19 @@ impl Engine<'_> {
         asked: &[Asked],
         sums: &[Vec<(i64, usize)>],
     ) -> Attempt<Option<Odds>> {
-        let each_die = || self.die_by_die(asked, sums);
-        match self.read_one_pool(asked)? {
-            None => self.methods.attempt(Method::DieByDie, each_die),
+        if let Some(odds) = self.read_one_pool(asked)? {
+            return Ok(Some(odds));
+        }
+        let views = || {
+            let read = asked.iter().map(|asked| match asked {
+                Asked::Read(pool, measure) => Ok((pool, Reading::of(measure.clone()))),
+                Asked::Wins(_) | Asked::Fold { .. } => Err(Stop::Declined),
+            });
+            let read = read.collect::<Attempt<Vec<_>>>()?;
+            self.read_views(&Vec::from_iter(read.iter().map(|(pool, reading)| (*pool, reading))))
+        };
+        match self.methods.attempt(Method::DieByDie, || self.die_by_die(asked, sums))? {
+            None => self.methods.attempt(Method::Views, views),
             odds => Ok(odds),
         }
     }
@@ -73,7 +83,9 @@ impl Engine<'_> {
                         shared.extend(is_new.then_some(pool));
                     }
                     Part::Nested(_) => {}
-                    Part::Deck { .. } | Part::Against(..) => return Err(Stop::Declined),
+                    Part::Deck(_) | Part::Mapped(..) | Part::Against(..) => {
+                        return Err(Stop::Declined);
+                    }
                 }
             }
             if shared.len() > MAX_SHARED || !pool.steps.iter().all(Step::is_single) {
@@ -83,12 +95,14 @@ impl Engine<'_> {
         // A pool is deeper than any that it is made from.
         sort::by_key(&mut shared, |pool| pool.depth);
         let dice = groups.iter().fold(1_u64, |all, group| all.saturating_add(group.count));
-        let engine = Engine { leeway: self.leeway / dice as f64, dice: self.dice.clone(), ..*self };
+        let leeway = self.leeway.replace(self.leeway() / dice as f64);
         let each = groups.into_iter().map(|group| {
-            let one = engine.tuples(&mut OneDie { group, rolled: Vec::new() }, &shared, asked)?;
+            let one = self.tuples(&mut OneDie { group, rolled: Vec::new() }, &shared, asked)?;
             Ok((one.map(self.budget, |tuple| netted(&tuple, sums))?, group.count))
         });
-        let sum = Odds::sum_of_tuples(self.budget, &each.collect::<Attempt<Vec<_>>>()?)?;
+        let each = each.collect::<Attempt<Vec<_>>>();
+        self.leeway.set(leeway);
+        let sum = Odds::sum_of_tuples(self.budget, &each?)?;
         let sum = sum.ok_or(Stop::Declined)?;
         let only = |tuple: Value| Ok(tuple.as_tuple().unwrap_or_default()[0].clone());
         Ok(if asked.len() == 1 { sum.map(self.budget, only)? } else { sum })
@@ -150,7 +164,7 @@ impl OneDie<'_> {
                     let rolled = self.rolled.iter().filter(|(known, _)| Rc::ptr_eq(known, shared));
                     rolled.for_each(|(_, members)| share.join(members.clone()));
                 }
-                Part::Group(_) | Part::Deck { .. } | Part::Against(..) => {}
+                Part::Group(_) | Part::Deck(_) | Part::Mapped(..) | Part::Against(..) => {}
             }
         }
         pool.steps.iter().for_each(|step| share.apply(step.clone()));

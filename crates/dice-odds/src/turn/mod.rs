@@ -107,6 +107,9 @@ pub enum Part {
         /// The name, and then those others.
         given: Vec<Slot>,
     },
+    /// What the names of a run stand for, once its conditions hold. It has an output for each of these. A simulation has no
+    /// such site.
+    Run(Id, Vec<Slot>),
     /// A pool that is passed on to a parameter.
     Argument(Slot, PoolId),
 }

@@ -6,6 +6,7 @@
 
 use std::borrow::Cow;
 
+use dice_core::internals::program::Ordered;
 use dice_core::internals::rules::check_nesting;
 use dice_core::internals::{PartRoller, Rolled, bulk};
 use dice_core::{Limits, Randomness, Result};
@@ -138,7 +139,7 @@ impl Parts {
             Part::Result(node) => (node, None),
             Part::Name { value, ref given, .. } => (value.into(), Some(given[0])),
             Part::Argument(parameter, pool) => (pool.into(), Some(parameter)),
-            Part::Sum(_) => return None,
+            Part::Sum(_) | Part::Run(..) => return None,
         };
         self.retrace(root, link);
         let names = site.names.iter().map(|&(slot, register)| match machine[register].as_pool() {
@@ -159,8 +160,9 @@ impl Parts {
             Rolled::Pool(ref mut members) => {
                 // The 7,776 ways of `5d6` are then 252 pools, each of which is asked its questions once.
                 let uses = name.map(|name| &machine.program[name].uses);
-                if uses.is_some_and(|uses| !(uses.draws || uses.needs_order || uses.is_mixed))
-                    && members.iter().all(|(value, _)| value.as_number().is_some())
+                if uses.is_some_and(|uses| {
+                    !(uses.draws || uses.ordered == Ordered::Always || uses.is_mixed)
+                }) && members.iter().all(|(value, _)| value.as_number().is_some())
                 {
                     members.sort_by(|(a, _), (b, _)| a.cmp(b));
                 }

@@ -99,6 +99,12 @@ impl<'e> Calls<'e> {
         Some(height)
     }
 
+    /// The function of a definition that takes and gives only values, as a fold's does.
+    pub fn of_values(&mut self, table: &'e Table, definition: &'e Definition) -> FunctionId {
+        let parameters = vec![Need::Total; definition.parameters.len()];
+        self.id_of(Instance { table, definition, result: Need::Total, parameters })
+    }
+
     fn id_of(&mut self, instance: Instance<'e>) -> FunctionId {
         let key =
             (std::ptr::from_ref(instance.definition), instance.result, instance.parameters.clone());
@@ -140,13 +146,9 @@ impl<'e> Resolver<'e> {
         let callee = expr.node().callee()?;
         let table = self.calls.table_of(callee)?;
         if let Node::Fold { .. } = expr.node() {
-            let (definition, parameters) = (table.definition(callee.name()), vec![Need::Total; 3]);
-            return Some(Found::Function(self.calls.id_of(Instance {
-                table,
-                definition,
-                result: Need::Total,
-                parameters,
-            })));
+            return Some(Found::Function(
+                self.calls.of_values(table, table.definition(callee.name())),
+            ));
         }
         if let Some(height) = self.calls.entered.pop()? {
             (self.calls.context, self.calls.depth) =

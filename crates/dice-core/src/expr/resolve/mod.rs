@@ -4,6 +4,7 @@
 //! It keeps its own stack, so an expression of any depth can be resolved.
 
 mod calls;
+mod dice;
 mod operands;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,8 +13,10 @@ use calls::{Calls, Context};
 use operands::{Found, Operands};
 
 use super::need::{Grade, Need, uses};
-use super::node::{Faces, Node, Sign};
-use crate::program::{About, Effects, Id, Op, PoolId, PoolOp, Program, Slot, SlotRange, ValueOp};
+use super::node::{Node, Sign};
+use crate::program::{
+    About, Bound, Control, Effects, Id, Op, PoolId, PoolOp, Program, Slot, SlotRange, ValueOp,
+};
 use crate::yields::Yields;
 use crate::{Expr, Span, Text};
 
@@ -34,6 +37,10 @@ enum Role {
 enum Job<'e> {
     /// Plans the jobs for a node's operands, and then for the node.
     Enter(&'e Expr, Need),
+    /// The same for the body of a `let` or a `given`, which goes on with their run.
+    Continue(&'e Expr, Need),
+    /// Puts a [`Control::Run`] around the node that was last finished.
+    CloseRun(&'e Expr),
     /// Makes a slot for the node that was last finished. Its name is not yet in force.
     Declare { name: &'e Text, need: Need },
     /// Makes a slot for each part of a tuple, likewise.
@@ -120,7 +127,12 @@ impl<'e> Resolver<'e> {
     fn work(&mut self) -> Option<Id> {
         while let Some(job) = self.jobs.pop() {
             match job {
-                Job::Enter(expr, wanted) => self.enter(expr, wanted),
+                Job::Enter(expr, wanted) => {
+                    self.jobs.extend(expr.facts().is_run.then_some(Job::CloseRun(expr)));
+                    self.enter(expr, wanted);
+                }
+                Job::Continue(expr, wanted) => self.enter(expr, wanted),
+                Job::CloseRun(expr) => self.close_run(expr),
                 Job::Declare { name, need } => {
                     let value = *self.finished.last()?;
                     let is_pool = self.program.as_pool(value).is_some();
@@ -156,12 +168,15 @@ impl<'e> Resolver<'e> {
 
     fn enter(&mut self, expr: &'e Expr, wanted: Need) {
         let wanted = self.settled(expr, wanted);
-        let role = self.own_role(expr).unwrap_or(Role::of(wanted));
+        let role = self.role(expr, wanted);
         if role != Role::of(wanted) {
             self.jobs.push(Job::Convert(Role::of(wanted)));
         }
-        if let Node::Total(inner) = expr.node() {
-            return self.jobs.push(Job::Enter(inner, Need::Total));
+        match expr.node() {
+            Node::Total(inner) => return self.jobs.push(Job::Enter(inner, Need::Total)),
+            Node::Apart(run) => return self.jobs.push(Job::Enter(run, wanted)),
+            Node::Bag(deck) => return self.jobs.push(Job::Enter(deck, Need::Faces)),
+            _ => {}
         }
         if let Some(&known) = self.sharing(expr, wanted).and_then(|key| self.shared.get(&key)) {
             return self.finished.push(known);
@@ -193,11 +208,20 @@ impl<'e> Resolver<'e> {
         }
     }
 
+    #[inline]
+    fn role(&self, expr: &'e Expr, wanted: Need) -> Role {
+        self.own_role(expr).filter(|_| wanted != Need::Faces).unwrap_or(Role::of(wanted))
+    }
+
     /// What a node is by its nature. A sum, a label or a choice is whichever is wanted.
     fn own_role(&self, expr: &'e Expr) -> Option<Role> {
         match expr.node() {
             Node::Dice { .. }
             | Node::Draw { .. }
+            | Node::DefinedDice { .. }
+            | Node::Bag(_)
+            | Node::Range(..)
+            | Node::Each { .. }
             | Node::Members(_)
             | Node::Repeat { .. }
             | Node::Modified { .. } => Some(Role::Pool),
@@ -208,6 +232,8 @@ impl<'e> Resolver<'e> {
             | Node::Label(..)
             | Node::Let { .. }
             | Node::Unpack { .. }
+            | Node::Given { .. }
+            | Node::Apart(_)
             | Node::If { .. }
             | Node::Case { .. } => None,
             Node::Local(name)
@@ -238,6 +264,9 @@ impl<'e> Resolver<'e> {
 
     /// Adds the jobs for a node's operands, in the order of their draws.
     fn plan_operands(&mut self, expr: &'e Expr, wanted: Need) {
+        if wanted == Need::Faces && self.faces_of(expr).is_some() {
+            return self.plan_deck(expr);
+        }
         let jobs = &mut self.jobs;
         match expr.node() {
             Node::Let { name, value, body } => {
@@ -246,12 +275,23 @@ impl<'e> Resolver<'e> {
                     Job::Enter(value, need),
                     Job::Declare { name, need },
                     Job::Reveal(1),
-                    Job::Enter(body, wanted),
+                    Job::Continue(body, wanted),
                 ]);
             }
             Node::Unpack { names, value, body } => {
                 jobs.extend([Job::Enter(value, Need::Total), Job::DeclareParts(names)]);
-                jobs.extend([Job::Reveal(names.len()), Job::Enter(body, wanted)]);
+                jobs.extend([Job::Reveal(names.len()), Job::Continue(body, wanted)]);
+            }
+            Node::Given { condition, body } => {
+                jobs.extend([Job::Enter(condition, Need::Total), Job::Continue(body, wanted)])
+            }
+            Node::Each { names, pool, filter, body, .. } => {
+                jobs.extend([
+                    Job::Enter(pool, Need::Members),
+                    Job::DeclareParts(names),
+                    Job::Reveal(names.len()),
+                ]);
+                jobs.extend(filter.iter().chain([body]).map(|part| Job::Enter(part, Need::Total)));
             }
             Node::Gather(parts) => {
                 jobs.extend(
@@ -262,14 +302,7 @@ impl<'e> Resolver<'e> {
             }
             Node::Draw { count, deck } => {
                 jobs.extend(count.computed().map(|count| Job::Enter(count, Need::Total)));
-                match deck.unlabelled().node() {
-                    Node::Dice { faces: Faces::Sides(sides), .. } => {
-                        jobs.push(Job::Enter(sides, Need::Total))
-                    }
-                    // The deck has yet to be defined, and stands for some number of sides.
-                    _ if deck.deck().is_none() => jobs.push(Job::Enter(deck, Need::Total)),
-                    _ => {}
-                }
+                self.plan_deck(deck);
             }
             Node::Call { callee, arguments } => self.plan_call(callee, arguments, wanted),
             node => uses(node, |child, used| jobs.push(Job::Enter(child, used.given(wanted)))),
@@ -277,15 +310,16 @@ impl<'e> Resolver<'e> {
     }
 
     fn leave(&mut self, expr: &'e Expr, wanted: Need, start: Start) {
-        let role = self.own_role(expr).unwrap_or(Role::of(wanted));
+        let role = self.role(expr, wanted);
+        let dice = self.dice_op(expr, wanted, start.finished);
         let given = &self.scope[start.scope..];
         let found = match expr.node() {
+            _ if dice.is_some() => None,
             Node::Local(name) => self.slot_of(name).map(Found::Slot),
             Node::Let { .. } => Some(Found::Slot(given[0].1)),
-            Node::Unpack { names, .. } => Some(Found::Slots(SlotRange::new(
-                given[0].1.index(),
-                given[0].1.index() + names.len(),
-            ))),
+            Node::Unpack { names, .. } | Node::Each { names, .. } => Some(Found::Slots(
+                SlotRange::new(given[0].1.index(), given[0].1.index() + names.len()),
+            )),
             Node::Gather(_) => {
                 self.make(expr, Role::Pool, Found::Nothing, start.finished);
                 Some(Found::Nothing)
@@ -296,7 +330,9 @@ impl<'e> Resolver<'e> {
         self.scope.truncate(start.scope);
         let id = match found {
             Some(found) => self.make(expr, role, found, start.finished),
-            None => self.push(expr, Op::Value(ValueOp::Variable(None)), start.finished),
+            None => {
+                self.push(expr, dice.unwrap_or(Op::Value(ValueOp::Variable(None))), start.finished)
+            }
         };
         if let Some(key) = self.sharing(expr, wanted) {
             if !self.addresses.insert(expr.address()) && !self.calls.is_inlining() {
@@ -304,6 +340,15 @@ impl<'e> Resolver<'e> {
             }
             self.shared.insert(key, id);
         }
+    }
+
+    fn close_run(&mut self, expr: &Expr) {
+        let first = self.finished.len() - 1;
+        let op = match self.program.bound(self.finished[first]) {
+            Bound::Total(body) => Op::Value(ValueOp::Control(Control::Run { body })),
+            Bound::Pool(body) => Op::Pool(PoolOp::Control(Control::Run { body })),
+        };
+        self.push(expr, op, first);
     }
 
     /// Makes one node of those that are finished from `first` on.
@@ -316,15 +361,19 @@ impl<'e> Resolver<'e> {
     #[inline]
     fn push(&mut self, expr: &Expr, op: Op, first: usize) -> Id {
         let (facts, ids, offset) = (expr.facts(), &self.finished[first..], self.calls.offset());
+        let (yields, has_dice, draws) = match (expr.node(), &op) {
+            // Its expression is the die.
+            (_, Op::Pool(PoolOp::Bag(_))) => {
+                (facts.yields.pooled(None), facts.faces_draw, facts.faces_draw)
+            }
+            (Node::Gather(_), Op::Pool(_)) => (Yields::ANYTHING, facts.has_dice, facts.draws),
+            _ => (facts.yields, facts.has_dice, facts.draws),
+        };
         let about = About {
             span: expr.span().map(|span| Span::new(span.start() + offset, span.end() + offset)),
-            yields: if matches!((expr.node(), &op), (Node::Gather(_), Op::Pool(_))) {
-                Yields::ANYTHING
-            } else {
-                facts.yields
-            },
-            has_dice: facts.has_dice,
-            effects: Effects::of_dice(facts.draws, facts.is_endless),
+            yields,
+            has_dice,
+            effects: Effects::of_dice(draws, facts.is_endless),
             is_sum_of_pools: self.is_sum_of_pools(&op, ids),
             name: None,
         };

@@ -3,7 +3,7 @@
 use super::Role;
 use crate::expr::node::{Arg, Node, Pattern, Question, Sign};
 use crate::program::{
-    Control, Faces, FunctionId, Id, Op, PoolId, PoolOp, Program, Slot, SlotRange, Term, ValueId,
+    Control, Each, FunctionId, Id, Op, PoolId, PoolOp, Program, Slot, SlotRange, Term, ValueId,
     ValueOp,
 };
 
@@ -38,7 +38,7 @@ impl Operands<'_> {
         (0..self.ids.len()).map(|_| self.value()).collect()
     }
 
-    fn arg(&mut self, arg: &Arg) -> Arg<ValueId> {
+    pub fn arg(&mut self, arg: &Arg) -> Arg<ValueId> {
         arg.map(&mut |_| self.value())
     }
 
@@ -59,6 +59,11 @@ impl Operands<'_> {
             (Node::Unpack { .. }, Found::Slots(slots)) => {
                 Control::Unpack { slots, value: self.value(), body: branch(&mut self) }
             }
+            (Node::Given { body, .. }, _) => Control::Given {
+                condition: self.value(),
+                body: branch(&mut self),
+                is_last: !body.facts().is_run,
+            },
             (Node::If { .. }, _) => Control::If {
                 condition: self.value(),
                 then: branch(&mut self),
@@ -96,12 +101,17 @@ impl Operands<'_> {
                 (Found::Slot(slot), Role::Value) => value(ValueOp::Local(slot)),
                 _ => value(ValueOp::Variable(None)),
             },
-            Node::Draw { count, deck } => pool(PoolOp::Draw {
-                count: self.arg(count),
-                faces: deck
-                    .deck()
-                    .map_or_else(|| Faces::Sides(self.value()), |die| Faces::Of(die.clone())),
-            }),
+            Node::Range(..) => pool(PoolOp::Range(self.value(), self.value())),
+            Node::Each { is_tuple, filter, .. } => match found {
+                Found::Slots(slots) => pool(PoolOp::Each(Each {
+                    slots,
+                    is_tuple: *is_tuple,
+                    pool: self.pool(),
+                    filter: filter.as_ref().map(|_| self.value()),
+                    body: self.value(),
+                })),
+                _ => unreachable!("its names were found"),
+            },
             Node::Fold { .. } => match found {
                 Found::Function(function) => {
                     value(ValueOp::Fold { pool: self.pool(), start: self.value(), function })
@@ -115,7 +125,10 @@ impl Operands<'_> {
                 pool: self.pool(),
                 question: Question::Pattern(Pattern::Sorted),
             }),
-            Node::Total(_) => unreachable!("it leaves no node"),
+            Node::Total(_) | Node::Apart(_) | Node::Bag(_) => unreachable!("it leaves no node"),
+            Node::Draw { .. } | Node::DefinedDice { .. } => {
+                unreachable!("the resolver finds its faces")
+            }
             Node::Dice { count, faces } => pool(PoolOp::Dice {
                 count: self.arg(count),
                 faces: faces.map(&mut |_| self.value()),
@@ -155,6 +168,7 @@ impl Operands<'_> {
             Node::Logic(logic, _) => value(ValueOp::Logic(*logic, self.values())),
             Node::Let { .. }
             | Node::Unpack { .. }
+            | Node::Given { .. }
             | Node::If { .. }
             | Node::Case { .. }
             | Node::Call { .. } => match role {

@@ -13,8 +13,8 @@ use operands::{Rolled, has_symbols, how_rolled, is_loose, obstacles, regroup};
 use waiting::{Set, Waiting};
 
 use super::{
-    About, Bound, Control, Effects, Function, Id, Op, PoolId, PoolOp, Program, Slot, SlotRange,
-    Slots, ValueId, ValueOp,
+    About, Bound, Control, Each, Effects, Function, Id, Op, PoolId, PoolOp, Program, Slot,
+    SlotRange, Slots, ValueId, ValueOp,
 };
 use crate::Value;
 use crate::rules::{Factor, Sign};
@@ -273,7 +273,9 @@ impl Narrower<'_> {
                 *slot = self.slots[self.originals[slot.index()].index()];
             }
             Op::Value(ValueOp::Control(Control::Unpack { slots, .. }))
-            | Op::Pool(PoolOp::Control(Control::Unpack { slots, .. })) => *slots = given,
+            | Op::Pool(
+                PoolOp::Control(Control::Unpack { slots, .. }) | PoolOp::Each(Each { slots, .. }),
+            ) => *slots = given,
             Op::Value(_) | Op::Pool(_) => {}
         }
         op

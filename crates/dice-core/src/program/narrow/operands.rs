@@ -25,6 +25,7 @@ pub(super) fn how_rolled(program: &Program, id: Id) -> Vec<Rolled> {
         Op::Pool(PoolOp::Control(control)) => of_control(control, &mut rolled),
         Op::Value(ValueOp::Logic(..)) => rolled[1..].fill(Rolled::Maybe),
         Op::Pool(PoolOp::Repeat { .. }) => rolled[operands.len() - 1] = Rolled::Closed,
+        Op::Pool(PoolOp::Each(_)) => rolled[1..].fill(Rolled::Closed),
         Op::Pool(PoolOp::Join(terms)) => {
             let constants =
                 rolled.iter_mut().zip(terms).filter(|(_, term)| matches!(term, Term::Member(..)));
@@ -52,6 +53,9 @@ pub(super) fn how_rolled(program: &Program, id: Id) -> Vec<Rolled> {
         | Op::Pool(
             PoolOp::Dice { .. }
             | PoolOp::Draw { .. }
+            | PoolOp::Take { .. }
+            | PoolOp::Bag(_)
+            | PoolOp::Range(..)
             | PoolOp::Members(_)
             | PoolOp::Modified { .. }
             | PoolOp::Local(_)
@@ -63,7 +67,8 @@ pub(super) fn how_rolled(program: &Program, id: Id) -> Vec<Rolled> {
 
 fn of_control<B>(control: &Control<B>, rolled: &mut [Rolled]) {
     match control {
-        Control::If { .. } => rolled[1..].fill(Rolled::Branch),
+        Control::If { .. } | Control::Given { .. } => rolled[1..].fill(Rolled::Branch),
+        Control::Run { .. } => rolled[0] = Rolled::Closed,
         Control::Case { arms, .. } => {
             rolled[1..].fill(Rolled::Branch);
             let mut at = 1;
@@ -143,7 +148,8 @@ pub(super) fn has_symbols(program: &Program) -> bool {
     program.ids().any(|id| {
         matches!(
             program[id],
-            Op::Pool(PoolOp::Dice { .. } | PoolOp::Draw { .. }) | Op::Value(ValueOp::Constant(_))
+            Op::Pool(PoolOp::Dice { .. } | PoolOp::Draw { .. } | PoolOp::Bag(_))
+                | Op::Value(ValueOp::Constant(_))
         ) && program.about(id).yields.may_be(Yields::SYMBOLS)
     })
 }
@@ -164,6 +170,8 @@ pub(super) fn wrapping(program: &Program, id: Id) -> Option<(Option<(Slot, Id)>,
             Control::Unpack { .. }
             | Control::If { .. }
             | Control::Case { .. }
+            | Control::Run { .. }
+            | Control::Given { .. }
             | Control::Call { .. } => None,
         }
     }
@@ -180,9 +188,9 @@ pub(super) fn is_loose(program: &Program, id: Id) -> bool {
     let Some((Some((slot, value)), body)) = wrapping(program, id) else { return false };
     let (uses, operands) = (|part: &Id| program.effects(*part).reads(slot), program.operands(body));
     let is_held = match program[body] {
-        Op::Value(ValueOp::Control(Control::If { .. } | Control::Case { .. })) => {
-            uses(&operands[0]) && operands[1..].iter().any(uses)
-        }
+        Op::Value(ValueOp::Control(
+            Control::If { .. } | Control::Case { .. } | Control::Given { .. },
+        )) => uses(&operands[0]) && operands[1..].iter().any(uses),
         Op::Value(ValueOp::Control(Control::Call { .. }) | ValueOp::Tuple(_)) => {
             operands.iter().filter(|operand| uses(operand)).count() > 1
         }

@@ -8,7 +8,7 @@ use crate::turn::{Call, Instruction, Part, Register, Then};
 
 impl Compiler<'_> {
     /// Compiles each branch but the last, and gives that. `branch` must not let the code go straight on. The names
-    /// that it gives are noted in `hidden`, with what they stood for. It gives `None` for a call.
+    /// that it gives are noted in `hidden`, with what they stood for. It gives `None` for a call or a run.
     pub(super) fn enter<B: Copy + Into<Id>>(
         &mut self,
         control: &Control<B>,
@@ -46,11 +46,11 @@ impl Compiler<'_> {
                 otherwise
             }
             Control::Inlined { body, .. } => body,
-            Control::Call { .. } => return None,
+            Control::Run { .. } | Control::Given { .. } | Control::Call { .. } => return None,
         })
     }
 
-    fn give(
+    pub(super) fn give(
         &mut self,
         names: impl IntoIterator<Item = (Slot, Name)>,
         hidden: &mut Vec<(Slot, Name)>,

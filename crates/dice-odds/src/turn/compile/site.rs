@@ -45,6 +45,27 @@ impl Compiler<'_> {
         given.into_iter().zip(outputs.into_iter().map(Name::Opaque)).collect()
     }
 
+    /// The names that a run gives, and what follows its last `given`.
+    pub(super) fn run_site(&mut self, run: Id) -> (Vec<(Slot, Name)>, Id) {
+        let (program, (links, rest)) = (self.program, self.program.links(run));
+        let mut given =
+            Vec::from_iter(links.iter().flat_map(|link| program[link.id].slots().iter()));
+        // After a pool, any name may stand for answers, since it may have been rolled with that.
+        let is_plain = |slot: &&Slot| match program[**slot].bound {
+            Some(Bound::Total(total)) => !self.stands_for_answers(total),
+            bound => bound.is_none(),
+        };
+        let plain = given.iter().take_while(is_plain).count();
+        if plain < given.len() {
+            given.extend(self.rolled_within(rest));
+            self.rolls_ahead = true;
+        }
+        let outputs = self.site(Part::Run(run, given.clone()), &[run], given.len());
+        let name =
+            |(at, output)| if at < plain { Name::Value(output) } else { Name::Opaque(output) };
+        (given.into_iter().zip(outputs.into_iter().enumerate().map(name)).collect(), rest)
+    }
+
     /// The names within a body that could be rolled ahead of their `let`s.
     fn rolled_within(&self, body: Id) -> Vec<Slot> {
         let rolls =
@@ -72,7 +93,11 @@ impl Compiler<'_> {
     /// Adds a site whose answer depends on some `parts`, and gives its outputs.
     pub(super) fn site(&mut self, part: Part, parts: &[Id], outputs: usize) -> Vec<Register> {
         let read = parts.iter().flat_map(|&part| self.program.effects(part).names());
-        let given = if let Part::Name { given, .. } = &part { &given[..] } else { &[] };
+        let given = if let Part::Name { given, .. } | Part::Run(_, given) = &part {
+            &given[..]
+        } else {
+            &[]
+        };
         // In `let a = 2d6; …; let b = 2d6; wins(a, b) + b`, the `b` has been rolled before its `let` is come to.
         let mut ahead = if self.rolls_ahead { self.given_within(parts) } else { Vec::new() };
         ahead.retain(|slot| matches!(self.names[slot.index()], Name::Opaque(_)));
@@ -83,8 +108,9 @@ impl Compiler<'_> {
                 Name::Unknown | Name::Outer => None,
             }
         }));
-        let is_whole =
-            !ahead.is_empty() || matches!(part, Part::Name { body, .. } if parts.contains(&body));
+        let is_whole = !ahead.is_empty()
+            || matches!(part, Part::Run(..))
+            || matches!(part, Part::Name { body, .. } if parts.contains(&body));
         let mut key = Vec::new();
         if is_whole || parts.iter().any(|&part| self.add_key(part, &mut key).is_none()) {
             key = names.iter().map(|&(_, register)| register).collect();

@@ -49,6 +49,11 @@ impl Compiler<'_> {
         hidden: &mut Vec<(Slot, Name)>,
     ) -> Option<Lead> {
         match &self.program[id] {
+            _ if self.program.is_run(id) => (self.purpose != Purpose::Simulation).then(|| {
+                let (given, rest) = self.run_site(id);
+                self.give(given, hidden);
+                Lead::To(rest)
+            }),
             Op::Value(ValueOp::Control(control)) => {
                 Some(self.through(id, control, *around, hidden))
             }

@@ -49,7 +49,10 @@ impl Compiler<'_> {
                     ..all
                 })
             }
-            Control::Unpack { .. } | Control::Call { .. } => None,
+            Control::Unpack { .. }
+            | Control::Run { .. }
+            | Control::Given { .. }
+            | Control::Call { .. } => None,
         }
     }
 

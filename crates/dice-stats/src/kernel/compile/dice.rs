@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use dice_core::internals::program::{Faces, PoolId, PoolOp, ValueId};
-use dice_core::internals::rules::{self, Again, Arg, Comparison, Criterion, End, cost};
+use dice_core::internals::rules::{self, Again, Comparison, Criterion, End, cost};
 use dice_core::internals::{Kind, exploding_end, kind, penetrates};
 
 use super::Compiler;
@@ -75,13 +75,15 @@ impl Compiler<'_> {
     }
 
     pub(super) fn die(&mut self, faces: &Faces<ValueId>) -> Option<Kindred> {
-        let kind = match faces {
-            Faces::Of(die) => kind(die).clone(),
-            Faces::Sides(sides) => {
-                Kind::Standard(self.amount(&Arg::Computed(*sides)).filter(|sides| *sides > 0)?)
+        self.steps(faces.steps())?;
+        // A chance is no whole number, which is all that a lane holds.
+        let die = faces.settle(&mut |&id| match self.program[id].constant() {
+            Some(value) => {
+                self.node(|_| Some(())).map_or_else(|| self.constant(id), |()| Ok(value))
             }
-        };
-        self.kindred(kind)
+            None => self.constant(id),
+        });
+        self.kindred(kind(&die.ok()??).clone())
     }
 
     fn kindred(&mut self, kind: Kind) -> Option<Kindred> {

@@ -99,8 +99,14 @@ impl Compiler<'_> {
                 Control::Unpack { .. }
                 | Control::If { .. }
                 | Control::Case { .. }
+                | Control::Run { .. }
+                | Control::Given { .. }
                 | Control::Call { .. },
-            ) => None,
+            )
+            | PoolOp::Take { .. }
+            | PoolOp::Bag(_)
+            | PoolOp::Range(..)
+            | PoolOp::Each(_) => None,
         }
     }
 

@@ -154,10 +154,11 @@ impl<'a> Builder<'a, '_> {
                 let member = self.engine.member(source, steps, &self.horizon(pool))?;
                 self.source(*count, Source { member, is_deck: false }, source.die())
             }
-            &Part::Deck { count, die } => {
-                let odds = self.engine.roll(self.engine.kind(die), &self.horizon(pool))?;
-                self.source(count, Source { member: odds.into(), is_deck: true }, None)
+            Part::Deck(deck) => {
+                let member = deck.cards.copy(self.engine.budget)?.into();
+                self.source(deck.count, Source { member, is_deck: true }, None)
             }
+            Part::Mapped(..) => return Err(Stop::Declined),
             Part::Nested(nested) => self.pool(nested, 0)?,
             Part::Against(relation, both) => {
                 let (ours, theirs) = (self.pool(&both[0], 0)?, self.pool(&both[1], 0)?);

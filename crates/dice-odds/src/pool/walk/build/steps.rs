@@ -10,7 +10,7 @@ use crate::algebra::Odds;
 use crate::pool::member::MemberOdds;
 use crate::pool::walk::node::{Node, Rank};
 use crate::pool::walk::plan::{Guess, Source, Stretch};
-use crate::pool::{Pool, Step};
+use crate::pool::{DieId, Pool, Step};
 use crate::stop::{Attempt, Stop};
 
 impl Builder<'_, '_> {
@@ -38,10 +38,10 @@ impl Builder<'_, '_> {
             Step::Reroll(Again { limit: Some(0), .. }) => stream,
             Step::Reroll(Again { limit, .. }) => {
                 let [Some(die)] = stream.dice[..] else { return Err(Stop::Declined) };
-                let (test, horizon) = (self.engine.trigger(die, step), self.horizon(pool));
+                let (test, horizon) = (self.trigger(die, step)?, self.horizon(pool));
                 let fresh = match limit {
                     Some(1) => self.engine.roll(self.engine.kind(die), &horizon)?,
-                    _ if test.needs_sets() || self.engine.kind(die).always(&test) => {
+                    _ if test.needs_sets() || self.engine.always(die, &test) => {
                         return Err(Stop::Declined);
                     }
                     // A face that cannot be tested may be on no die that is left to reroll.
@@ -72,14 +72,22 @@ impl Builder<'_, '_> {
         })
     }
 
+    /// There may be no die left to put to it.
+    fn trigger(&self, die: DieId, step: &Step) -> Attempt<Criterion> {
+        self.engine.trigger(die, step).map_err(|error| Stop::from(error).if_reached())
+    }
+
     /// If only one value explodes, each member that shows it is replaced by a die for what that comes to.
     fn compounded(&mut self, stream: Stream, step: &Step, pool: &Pool) -> Attempt<Stream> {
         let [Some(die)] = stream.dice[..] else { return Err(Stop::Declined) };
-        let (test, mut faces) = (self.engine.trigger(die, step), self.faces()?);
+        let (test, mut faces) = (self.trigger(die, step)?, self.faces()?);
         faces.retain(|face| test.matches(face) != Ok(false));
         let ([face], false) = (&faces[..], test.needs_sets()) else { return Err(Stop::Declined) };
         let kind = self.engine.kind(die);
-        if kind.yields() != Yields::NUMBER || face.as_number().is_none() || kind.always(&test) {
+        if kind.yields() != Yields::NUMBER
+            || face.as_number().is_none()
+            || self.engine.always(die, &test)
+        {
             return Err(Stop::Declined);
         }
         // A face that cannot explode, or overflows when it does, may be one that is never kept.

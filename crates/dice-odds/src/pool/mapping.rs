@@ -1,0 +1,126 @@
+//! Pools that an `each` makes of others, where its body rolls nothing.
+//!
+//! In `each (_, suit) in hand; suit` the body is then a table from the 52 cards to their suits, and the hand is not listed.
+
+use std::rc::Rc;
+
+use dice_core::internals::rules::Joint;
+use dice_core::{Result, Value};
+
+use super::{DieId, Engine, Hand, Horizon, Measure, Member, Part, Pool, Reading, Step};
+use crate::algebra::Odds;
+use crate::budget::{Lease, cost};
+
+/// What becomes of each value that a member may have, ascending. `None` if it is left out.
+pub(crate) struct Mapping {
+    pub images: Vec<(Value, Option<Value>)>,
+    pub _room: Lease,
+}
+
+impl Mapping {
+    pub(super) fn of(&self, value: &Value) -> Option<&Value> {
+        let at = self.images.binary_search_by(|(from, _)| from.cmp(value));
+        self.images[at.expect("it has every value of its pool")].1.as_ref()
+    }
+
+    pub(super) fn results(&self) -> impl Iterator<Item = &Value> {
+        self.images.iter().filter_map(|(_, image)| image.as_ref())
+    }
+
+    pub(super) fn apply(&self, hand: &mut Hand) {
+        hand.retain_mut(|member| {
+            let image = self.of(&member.value).cloned();
+            image.map(|value| *member = Member { value, die: None }).is_some()
+        });
+    }
+
+    /// The same as a reading of the first pool, if each result adds a whole number to the answer.
+    fn scores(&self, steps: &[Step], reading: &Reading) -> Option<Reading> {
+        let reading = Reading { steps: [steps, &reading.steps].concat(), ..reading.clone() };
+        let is_sum = !reading.measure.totals() || self.results().all(|it| it.as_number().is_some());
+        if !is_sum || !reading.is_additive() || reading.steps.iter().any(Step::draws) {
+            return None;
+        }
+        let score = |(from, image): &(Value, Option<Value>)| {
+            let score = image.as_ref().map_or(Some(0), |it| reading.score(it).ok()?.as_i64());
+            Some((from.clone(), score?))
+        };
+        self.images.iter().map(score).collect::<Option<_>>().map(Measure::Scored).map(Reading::of)
+    }
+}
+
+impl Engine<'_> {
+    /// Every value that a member may have, and perhaps others, ascending. `None` if they have no end.
+    pub fn values(&self, pool: &Pool) -> Result<Option<Vec<Value>>> {
+        let (mut values, mut rolls, mut steps) = (Vec::new(), Vec::<Rc<Odds>>::new(), Vec::new());
+        let (horizon, mut dice) = (Horizon::open(self, pool), Vec::<DieId>::new());
+        for pool in pool.outer_pools() {
+            steps.extend(&pool.steps);
+            for part in &pool.parts {
+                match part {
+                    Part::Group(group) => {
+                        let (single, rest) = group.split_steps();
+                        rolls.push(self.member(&group.source, single, &horizon)?.kept.into());
+                        dice.extend(group.source.die());
+                        steps.extend(rest);
+                    }
+                    Part::Deck(deck) => {
+                        rolls.push(deck.cards.clone());
+                        dice.extend(deck.die);
+                    }
+                    Part::Mapped(_, mapping) => values.extend(mapping.results().cloned()),
+                    Part::Nested(_) | Part::Against(..) | Part::Shared(_) => {}
+                }
+            }
+        }
+        for step in steps {
+            match step {
+                Step::Clamp { bound, .. } => values.push((*bound).into()),
+                Step::Explode { compound: false, penetrate: false, .. }
+                | Step::Reroll(_)
+                | Step::Joint(Joint::RerollLowest { .. } | Joint::Unique) => {
+                    for die in dice.drain(..) {
+                        rolls.push(self.roll(self.kind(die), &horizon)?.into());
+                    }
+                }
+                Step::Explode { .. } => return Ok(None),
+                Step::Rank { .. }
+                | Step::Filter { .. }
+                | Step::Joint(Joint::First { .. } | Joint::Cancel(_)) => {}
+            }
+        }
+        if !rolls.iter().all(|odds| odds.tail.is_none()) {
+            return Ok(None);
+        }
+        let count = rolls.iter().fold(values.len(), |count, odds| count + odds.len());
+        self.budget.spend(cost([count, 100]))?;
+        self.budget.check_room(cost([count, 2 * size_of::<Value>()]))?;
+        values.extend(rolls.iter().flat_map(|odds| odds.entries().map(|(value, _)| value)));
+        values.sort();
+        values.dedup();
+        Ok(Some(values))
+    }
+
+    /// The suits of five cards are five from a deck of suits, which any method can read.
+    pub fn mapped(&self, pool: Pool, mapping: Mapping) -> Result<Pool> {
+        if let ([Part::Deck(deck)], []) = (&pool.parts[..], &pool.steps[..])
+            && mapping.images.iter().all(|(_, image)| image.is_some())
+        {
+            let image = |card| Ok(mapping.of(&card).cloned().unwrap_or(card));
+            return Ok(Pool::dealt(deck.count, deck.cards.map(self.budget, image)?, None));
+        }
+        Ok(Pool::only(Part::Mapped(pool.into(), mapping.into())))
+    }
+
+    /// Turns the total of `each x in 20d6kh10; x*x` into a reading of the `20d6kh10`, in which a 3 scores 9.
+    pub fn unmap(&self, pool: &mut Pool, readings: &mut [Reading]) -> Result<()> {
+        while let [Part::Mapped(inner, mapping)] = &mut pool.parts[..] {
+            self.budget.spend(cost([mapping.images.len(), readings.len(), 50]))?;
+            let scored = readings.iter().map(|reading| mapping.scores(&pool.steps, reading));
+            let Some(mut scored) = scored.collect::<Option<Vec<_>>>() else { break };
+            readings.swap_with_slice(&mut scored);
+            *pool = std::mem::take(inner);
+        }
+        Ok(())
+    }
+}
