@@ -1,4 +1,4 @@
-"""The games of the `processes` suite, as a user of icepool would write them.
+"""The games of the `processes` and `cards` suites, as a user of icepool would write them.
 
 Where icepool has several ways to ask a question, this takes the fastest that we found.
 """
@@ -10,6 +10,7 @@ from functools import cache
 from math import inf
 
 from icepool import (
+    Deck,
     Die,
     MultisetEvaluator,
     Order,
@@ -140,3 +141,73 @@ def cancelling(each: int) -> Die:
     """Each side has so many of each die from a d4 to a d12."""
     pool = Pool([d(sides) for sides in (12, 10, 8, 6, 4)] * each)
     return Cancelling().evaluate(pool, pool)
+
+
+Hand = tuple[tuple[int, ...], int | None]
+MIXED = -1
+
+
+class Poker(MultisetEvaluator):
+    """The name of a hand, from its ranks and from the suit that all its cards have."""
+
+    def initial_state(self, order: Order, *_: object) -> Hand:
+        if order != Order.Ascending:
+            raise UnsupportedOrder
+        return (), None
+
+    def next_state(self, hand: Hand, _: Order, card: tuple[int, int], count: int) -> Hand:
+        if count == 0:
+            return hand
+        (ranks, so_far), (rank, suit) = hand, card
+        return (*ranks, rank), suit if so_far in (None, suit) else MIXED
+
+    def final_outcome(self, hand: Hand, *_: object) -> str:
+        ranks, is_flush = hand[0], hand[1] != MIXED
+        sets = sorted(ranks.count(rank) for rank in set(ranks))
+        if len(sets) == 5 and (ranks[4] - ranks[0] == 4 or ranks == (2, 3, 4, 5, 14)):
+            return "straight flush" if is_flush else "straight"
+        if is_flush:
+            return "flush"
+        if sets in ([2, 3], [1, 2, 2]):
+            return "full house" if len(sets) == 2 else "two pair"
+        return ["high", "pair", "three", "four"][sets[-1] - 1]
+
+
+def poker() -> Die:
+    """The names of five cards from 52."""
+    return Poker().evaluate(Deck([(rank, suit) for rank in range(2, 15) for suit in range(4)]).deal(5))
+
+
+def without(counts: tuple[int, ...], at: int) -> tuple[int, ...]:
+    """The counts, with one fewer in one place."""
+    return (*counts[:at], counts[at] - 1, *counts[at + 1 :])
+
+
+def dealer(shown: int) -> Die:
+    """What a dealer ends with who shows a card, and draws from the rest of one deck. 22 is bust."""
+
+    @cache
+    def draws(shoe: tuple[int, ...], hard: int, has_ace: bool) -> Die | int:
+        score = hard + 10 * (has_ace and hard <= 11)
+        if score >= 17:
+            return min(score, 22)
+        left = [at for at, count in enumerate(shoe) if count]
+        ends = [draws(without(shoe, at), hard + at + 1, has_ace or at == 0) for at in left]
+        return Die(ends, times=[shoe[at] for at in left])
+
+    return draws(without((*[4] * 9, 16), shown - 1), shown, shown == 1)
+
+
+def brew(bag: dict[int, int]) -> Die:
+    """The units of the chips that are drawn, until those below 10 come to 5."""
+    chips = list(bag)
+
+    @cache
+    def draws(counts: tuple[int, ...], white: int) -> Die | int:
+        if white >= 5:
+            return 0
+        left = [(at, chip) for at, chip in enumerate(chips) if counts[at]]
+        ends = [chip % 10 + draws(without(counts, at), white + chip * (chip < 10)) for at, chip in left]
+        return Die(ends, times=[counts[at] for at, _ in left])
+
+    return draws(tuple(bag.values()), 0)

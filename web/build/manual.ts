@@ -12,6 +12,7 @@ const VOCABULARY = [
   ["notation", "Numbers"],
   ["notation", "Pools and modifiers"],
   ["games", "Decks and pools"],
+  ["notation", "Dice"],
 ] as const;
 
 export function manual(): Plugin {

@@ -37,6 +37,22 @@ pub fn percent(chance: f64, decimals: usize) -> String {
     }
 }
 
+/// The note that says how likely the conditions of some rolls were, if any has one. A rare one is still told from a rarer.
+pub fn condition(chances: impl Iterator<Item = f64> + Clone, decimals: usize) -> Option<String> {
+    let spell = |chance: f64| match chance * 100.0 < 10.0 / power_of_ten(decimals) {
+        true => format!("{chance:.1e}"),
+        false => percent(chance, decimals),
+    };
+    let [least, most] = [chances.clone().reduce(f64::min)?, chances.reduce(f64::max)?].map(spell);
+    let range = if least == most { least } else { format!("{least} to {most}") };
+    Some(format!("The condition has a chance of {range}."))
+}
+
+/// How likely the condition of some odds was, if they have one.
+pub fn condition_of(odds: &dice_odds::Distribution) -> Option<f64> {
+    odds.condition().map(|chance| fraction_to_chance(&chance.low()))
+}
+
 /// A number to so many decimal places, halves away from 0.
 pub fn fixed(number: f64, decimals: usize) -> String {
     // A float this large has no decimals left to show.

@@ -4,8 +4,8 @@
 pub use crate::escape::{csv, distinct, markdown, visible, xml};
 pub use crate::export::{datum, label};
 pub use crate::figures::{
-    data, field, fixed, fraction_to_chance, grouped, number, percent, root_error, sure_places,
-    titled,
+    condition, condition_of, data, field, fixed, fraction_to_chance, grouped, number, percent,
+    root_error, sure_places, titled,
 };
 pub use crate::sheet::{Entry, Sheet, csv_line};
 #[cfg(feature = "typescript")]

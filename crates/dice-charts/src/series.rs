@@ -20,6 +20,8 @@ pub struct Series {
     pub(crate) unresolved: f64,
     /// Whether none of that lies below the first point, and whether none lies above the last.
     pub(crate) sure_ends: (bool, bool),
+    /// How likely the condition of its `given` was.
+    pub(crate) condition: Option<f64>,
     /// How many rolls were counted, if they were.
     pub(crate) trials: Option<u128>,
     /// How often each point came up, if they were counted.
@@ -56,7 +58,11 @@ impl Series {
             amount: outcome.probability().max(figures::LEAST),
         });
         let unresolved = figures::fraction_to_chance(&odds.unresolved());
-        Self { unresolved, ..Self::new(name.into(), Unit::Odds, points.collect(), Vec::new()) }
+        Self {
+            unresolved,
+            condition: figures::condition_of(odds),
+            ..Self::new(name.into(), Unit::Odds, points.collect(), Vec::new())
+        }
     }
 
     /// Rolls that were simulated or recorded: each value with the number of times that it came up.
@@ -134,6 +140,7 @@ impl Series {
             trials,
             counts,
             sure_ends: (false, false),
+            condition: None,
             is_yes_or_no: false,
             key: None,
         };

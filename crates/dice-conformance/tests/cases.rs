@@ -131,7 +131,10 @@ impl Case {
         let mut options = Options::default().with_dialect(self.dialect()?);
         for (name, value) in &self.vars {
             let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            options = options.with_reference(name, &text);
+            options = match (&self.dialect, value.is_str()) {
+                (None, true) => options.with_variable(name, &text),
+                _ => options.with_reference(name, &text),
+            };
         }
         if self.rest.is_some() { options.parse_front(text) } else { Ok((options.parse(text)?, "")) }
     }

@@ -111,8 +111,7 @@ fn can_occur(&Pair { position, wants_pool, kind, shares }: &Pair) -> bool {
 
 #[test]
 fn every_pair_that_the_grammar_allows_is_generated() {
-    // As many as the long run of the odds has.
-    const MOST_GAMES: usize = 100_000;
+    const MOST_GAMES: usize = 300_000;
     let (nestings, mut census, mut missing) = (Nestings::default(), Census::default(), allowed());
     let mut games = (0..).filter_map(|number| nestings.game(number)).take(MOST_GAMES).peekable();
     let (wanted, mut counted) = (missing.len(), 0);

@@ -12,7 +12,7 @@ fn on_small_stack(test: impl FnOnce() + Send + 'static) {
 }
 
 /// What opens and closes each way of nesting.
-const NESTINGS: [(&str, &str); 22] = [
+const NESTINGS: &[(&str, &str)] = &[
     ("(", ")"),
     ("-", ""),
     ("1**", ""),
@@ -33,6 +33,14 @@ const NESTINGS: [(&str, &str); 22] = [
     ("d2.cancel(", ")"),
     ("d2.keep.one_of(d1,", ")"),
     ("draw(", ",d[1:2])"),
+    ("each a in d1;", ""),
+    ("each a in pool(", ");a+d1"),
+    ("each a in 2d2kh1 where ", ";a"),
+    ("let a=d2;given a>1;", ""),
+    ("given ", ";1"),
+    ("draw(1,pool(d2,", "))"),
+    ("chance(", ")"),
+    ("bag(d[1:", "])"),
     ("{", "}kh1"),
     ("[[", "]]"),
 ];
@@ -172,6 +180,12 @@ fn definitions_that_run_away_are_refused() {
             "def f = repeat(2, f); f",
             "def f(s, v, n) = fold(d1, s, f); fold(d1, 0, f)",
             "draw(1000000, d1000000000)",
+            "def f = 2d:f; f",
+            "def f = each x in 2d2; f; f",
+            "bag(d1000000000)",
+            "each n in 1..9223372036854775807; n",
+            "each a in 1..3000; each b in 1..3000; each c in 1..3000; a*b*c",
+            "def f(p) = if max(p)=0 then 0 else f(p+draw(count(p), p)); f(2d1)",
             &doubling,
             &wide,
         ] {

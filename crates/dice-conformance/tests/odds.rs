@@ -146,7 +146,11 @@ fn every_method_runs_and_can_be_turned_off_alone() {
 
 /// A few methods wait for more dice, or more uses of a name, than the other generators give.
 fn rare_shape(generator: &mut Generator, number: u64) -> Expr {
-    let text = match number % 3 {
+    let text = match number % 5 {
+        3 => "each x in Nd4kh2; (x)d2+F",
+        4 => {
+            "def f(b, n) = if n>=N then n else let c=draw(1, b); f(b.cancel(c), n+sum(c)); f(bag(d[1:3,2:F,4]), 0)"
+        }
         2 => {
             "let p=draw(N, d[1..4:2]); tuple(matches(each x in p; x%2), distinct(each x in p; x//2)>F)"
         }

@@ -186,6 +186,10 @@ impl Odds {
         Big(self.odds.unresolved_ways())
     }
 
+    fn condition(&self) -> Option<Bounds> {
+        self.odds.condition().map(bounds)
+    }
+
     fn equals(&self, py: Python, other: &Self) -> bool {
         py.detach(|| self.odds == other.odds)
     }

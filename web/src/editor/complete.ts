@@ -62,13 +62,13 @@ async function optionsFor(
   if (language !== "dice") return [];
   switch (opening) {
     case "d:":
-      return namedDice();
+      return [...plain(found(/\bdef\s+(\w+)\s*=/gi)), ...(await namedDice())];
     case ".":
       return METHODS;
     case "{":
       return plain(found(/\{([a-z_]\w*)[}=]/gi));
     default: {
-      const heads = found(/\b(?:def|let)\s+([\w\s(),]+)=/gi);
+      const heads = found(/\b(?:def|let|each)\s+([\w\s(),]+?)(?:=|\sin\b)/gi);
       const names = heads.flatMap((head) => head.match(/\w+/g) ?? []);
       return [...plain([...names, ...KEYWORDS]), ...FUNCTIONS];
     }

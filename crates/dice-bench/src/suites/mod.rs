@@ -1,6 +1,7 @@
 //! The suites, one to a file.
 
 mod anydice;
+mod cards;
 mod cliffs;
 mod games;
 mod growth;
@@ -30,6 +31,8 @@ pub enum Suite {
     Cliffs,
     /// Whole games, and then single throws of decks, pools against pools and folds, beside icepool.
     Processes,
+    /// Cards, bags and conditions, beside icepool.
+    Cards,
     /// Games of up to a million states, beside Storm.
     Large,
     /// AnyDice programs, beside dyceum.
@@ -62,6 +65,7 @@ impl Suite {
             Self::Games => games::run(session),
             Self::Cliffs => cliffs::run(session),
             Self::Processes => processes::run(session),
+            Self::Cards => cards::run(session),
             Self::Large => large::run(session),
             Self::Anydice => anydice::run(session),
             Self::Printing => printing::run(session),

@@ -87,7 +87,11 @@ const CONTESTS: &[Workload] = &[
 ];
 
 impl Workload {
-    const fn new(name: &'static str, roll: &'static [&'static str], python: &'static str) -> Self {
+    pub const fn new(
+        name: &'static str,
+        roll: &'static [&'static str],
+        python: &'static str,
+    ) -> Self {
         Self { name, roll, python, python_mean: None }
     }
 
@@ -97,15 +101,20 @@ impl Workload {
 }
 
 pub fn run(session: &Session) -> Result<usize> {
-    let install = || Icepool::install(session.python.as_deref());
-    let icepool = session.runs(Peers::All).then(install).transpose()?;
     let tables = [
         ("Whole games", GAMES),
         ("Single throws of decks, duels and folds", THROWS),
         ("Highest dice against highest dice", CONTESTS),
     ];
+    race(session, &tables)
+}
+
+/// Prints each table of workloads, under its title.
+pub fn race(session: &Session, tables: &[(&str, &[Workload])]) -> Result<usize> {
+    let install = || Icepool::install(session.python.as_deref());
+    let icepool = session.runs(Peers::All).then(install).transpose()?;
     let mut count = 0;
-    for (title, workloads) in tables {
+    for &(title, workloads) in tables {
         let workloads = session.select(workloads, |workload| workload.name);
         if workloads.is_empty() {
             continue;

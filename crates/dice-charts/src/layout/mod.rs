@@ -76,6 +76,7 @@ impl Layout {
             Unit::Odds => Self::of_odds(series, look, room),
             Unit::Chance | Unit::Plain => amounts::lay_out(series, look, room),
         };
+        layout.notes.extend(conditions(series, look.decimals));
         if !look.has_notes {
             layout.notes.clear();
         }
@@ -127,6 +128,20 @@ pub fn is_of_words(series: &[Series], look: &Look) -> bool {
 
 fn is_yes_or_no(series: &[Series], look: &Look) -> bool {
     look.cumulative.is_none() && look.range.is_none() && series.iter().all(|one| one.is_yes_or_no)
+}
+
+/// How likely the condition of each roll was, or that of them all if they are many.
+fn conditions(series: &[Series], decimals: usize) -> Vec<String> {
+    const MOST_NAMED: usize = 4;
+    let given = series.iter().filter_map(|one| Some((&one.name, one.condition?)));
+    if series.len() == 1 || given.clone().count() > MOST_NAMED {
+        return Vec::from_iter(figures::condition(given.map(|(_, chance)| chance), decimals));
+    }
+    let named = |(name, chance): (&String, f64)| {
+        let note = figures::condition(std::iter::once(chance), decimals)?;
+        Some(format!("{}: {note}", escape::shortened(name, 40, "...")))
+    };
+    given.filter_map(named).collect()
 }
 
 /// What must be said of the weight that no value holds.

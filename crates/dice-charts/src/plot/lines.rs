@@ -81,6 +81,7 @@ pub fn plot(table: &Table, look: &Look) -> Result<Plot, Error> {
         axis.title = escape::shortened(table.keys[0].name(), 50, "…");
     }
     plot.notes.extend(table.has_marks().then(|| "The figures are approximate.".to_owned()));
+    plot.notes.extend(table.condition());
     if table.rows().iter().flat_map(Row::cells).any(|cell| cell.known().is_none()) {
         plot.notes.push("Figures that are infinite or unknown are left out.".to_owned());
     }

@@ -37,6 +37,10 @@ struct Cell {
     value: Option<f64>,
     /// Null then too, and if it is approximate or is a standard deviation.
     exact: Option<Exact>,
+    /// How likely the condition was, if its roll has a `given`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    condition: Option<f64>,
 }
 
 impl Serialize for Table {
@@ -46,6 +50,7 @@ impl Serialize for Table {
             let cells = row.cells.iter().map(|cell| Cell {
                 value: cell.known(),
                 exact: cell.exact.as_ref().map(Exact::of),
+                condition: cell.condition,
             });
             Row { keys: entries(&row.keys), cells: cells.collect() }
         });

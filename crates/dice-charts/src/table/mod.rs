@@ -58,6 +58,8 @@ pub struct Cell {
     error: f64,
     /// What it has been seen to change a mean or a deviation by. No digit that this could move is printed.
     likely_error: f64,
+    /// How likely the condition of its roll was.
+    condition: Option<f64>,
 }
 
 /// What the cells of a table are.

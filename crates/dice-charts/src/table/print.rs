@@ -133,7 +133,18 @@ impl Table {
         let unknown = cells.find(|cell| self.places(cell).is_none()).map(|cell| {
             format!("An unknown {} may be infinite.", cell.measure.name().to_lowercase())
         });
-        self.has_marks().then_some(note).into_iter().chain(unknown).collect()
+        self.has_marks()
+            .then_some(note)
+            .into_iter()
+            .chain(unknown)
+            .chain(self.condition())
+            .collect()
+    }
+
+    /// The note of how likely the conditions of its rolls were.
+    pub(crate) fn condition(&self) -> Option<String> {
+        let chances = self.rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.condition);
+        figures::condition(chances, self.decimals).filter(|_| self.has_notes)
     }
 
     /// The decimal places of a cell that are worth printing; `None` if it is unknown.

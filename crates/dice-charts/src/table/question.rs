@@ -111,6 +111,24 @@ impl Question {
         odds: &Distribution,
         options: &Options,
     ) -> Result<Answer, Error> {
+        let (mut answer, condition) =
+            (self.figures(roll, odds, options)?, figures::condition_of(odds));
+        match &mut answer {
+            Answer::Cells(cells) => cells.iter_mut().for_each(|cell| cell.condition = condition),
+            Answer::Outcomes(listed, unlisted) => {
+                let cells = listed.iter_mut().map(|(_, cell)| cell).chain([unlisted]);
+                cells.for_each(|cell| cell.condition = condition);
+            }
+        }
+        Ok(answer)
+    }
+
+    fn figures(
+        &self,
+        roll: &Expr,
+        odds: &Distribution,
+        options: &Options,
+    ) -> Result<Answer, Error> {
         // A tail that the list of outcomes leaves unresolved may still be exact for one target.
         let listed = odds.unresolved_ways().is_zero();
         let each = |targets: &Numbers, chance: &dyn Fn(Number) -> Result<Chance, Error>| {
@@ -186,23 +204,23 @@ impl Answer {
 
 impl Cell {
     pub(super) fn unknown(measure: Measure) -> Self {
-        Self { measure, number: f64::NAN, exact: None, error: 0.0, likely_error: 0.0 }
+        Self {
+            measure,
+            number: f64::NAN,
+            exact: None,
+            error: 0.0,
+            likely_error: 0.0,
+            condition: None,
+        }
     }
 
     pub(super) fn of(chance: Chance) -> Self {
-        let low = chance.low();
+        let (low, unknown) = (chance.low(), Self::unknown(Measure::Chance));
         if chance.is_exact() {
-            return Self {
-                measure: Measure::Chance,
-                number: figures::fraction_to_chance(&low),
-                exact: Some(low),
-                error: 0.0,
-                likely_error: 0.0,
-            };
+            return Self { number: figures::fraction_to_chance(&low), exact: Some(low), ..unknown };
         }
         let number = low.to_f64().clamp(figures::LEAST, figures::MOST);
-        let error = (chance.high().to_f64() - number).max(figures::LEAST);
-        Self { measure: Measure::Chance, number, exact: None, error, likely_error: 0.0 }
+        Self { number, error: (chance.high().to_f64() - number).max(figures::LEAST), ..unknown }
     }
 
     /// The mean of numbers, whose moments have been found.
@@ -216,6 +234,7 @@ impl Cell {
             exact,
             error,
             likely_error: mean.error(),
+            condition: None,
         }
     }
 
@@ -227,7 +246,7 @@ impl Cell {
             None => figures::root_error(number, 2.0 * unresolved(odds) * WIDEST_GAP * WIDEST_GAP),
         };
         let likely_error = figures::root_error(number, variance.error());
-        Self { measure: Measure::StdDev, number, exact: None, error, likely_error }
+        Self { measure: Measure::StdDev, number, exact: None, error, likely_error, condition: None }
     }
 
     /// It is sure if enough is known to lie on each side of it, wherever the unresolved weight does.
@@ -238,13 +257,7 @@ impl Cell {
                 && odds.at_least(result)?.low() > Fraction::from(Number::ONE.checked_sub(share)?));
         let error = if is_sure { 0.0 } else { WIDEST_GAP };
         let exact = is_sure.then(|| result.into());
-        Ok(Self {
-            measure: Measure::Quantile,
-            number: result.to_f64(),
-            exact,
-            error,
-            likely_error: 0.0,
-        })
+        Ok(Self { number: result.to_f64(), exact, error, ..Self::unknown(Measure::Quantile) })
     }
 }
 

@@ -22,6 +22,8 @@ enum Kind {
     TwoParameters,
     /// Of a small number.
     Process,
+    /// Of a pool, which it draws from until it stops.
+    Drawer,
     Folder,
 }
 
@@ -46,6 +48,7 @@ impl Generator {
                 Kind::TwoParameters,
                 Kind::Process,
                 Kind::Process,
+                Kind::Drawer,
                 Kind::Folder,
             ]);
             let callable =
@@ -73,6 +76,9 @@ impl Generator {
                 self.with_names([(n.clone(), false)], |generator| {
                     generator.process(callable, &n, depth)
                 })
+            }),
+            Kind::Drawer => Definition::new(callable.name, ["p"], |[p]| {
+                self.with_names([(p.clone(), true)], |generator| generator.drawer(callable, &p))
             }),
             Kind::Folder => Definition::new(callable.name, ["s", "v", "n"], |[s, v, n]| {
                 let steps = [
@@ -131,6 +137,18 @@ impl Generator {
         Ok(stops.then_else(end, goes_on))
     }
 
+    /// It takes what it draws out of its pool, and may add that up.
+    fn drawer(&mut self, callable: &Callable, p: &Expr) -> Result<Expr> {
+        let drawn = p.clone().draw_from(self.pick(&[1, 1, 1, 2]))?;
+        let drawn = if self.below(2) == 0 { drawn } else { drawn.times(1) };
+        let goes_on = drawn.let_in("r", |r| {
+            let call = Expr::call(callable.name, [p.clone().cancel(&r)?]);
+            let call = if callable.is_pool || self.below(2) == 0 { call } else { &r + call };
+            Ok(r.is_equal(self.argument(0)).then_else(self.result(callable, 0)?, call))
+        })?;
+        Ok(p.clone().count()?.is_at_most(1).then_else(self.result(callable, 0)?, goes_on))
+    }
+
     fn next_turn(&mut self, callable: &Callable, n: &Expr) -> Result<Expr> {
         let states = [
             n - 1,
@@ -172,6 +190,7 @@ impl Generator {
                 name,
                 [self.pick(&[1.into(), 2.into(), 3.into(), Expr::from(ready::d3())])],
             ),
+            Kind::Drawer => Expr::call(name, [self.pool(depth)?]),
             Kind::Folder => self.pool(depth)?.fold(self.argument(0), name)?,
         })
     }

@@ -37,6 +37,9 @@ impl Program {
                 if let Op::Pool(PoolOp::Local(slot)) = self[id] {
                     has_changed |= named[slot.index()] < ours;
                     named[slot.index()] = named[slot.index()].max(ours);
+                    if let Some(Bound::Pool(pool)) = self[slot].bound {
+                        orders[pool.index()] = orders[pool.index()].max(ours);
+                    }
                 }
                 self.pass_order(id, ours, (&named, &lists), &mut |part, order| {
                     has_changed |= orders[part.index()] < order;
@@ -102,17 +105,11 @@ impl Program {
         pass: &mut dyn FnMut(Id, Ordered),
     ) {
         control.branches().for_each(|branch| pass(branch.into(), ours));
-        match *control {
-            Control::Let { slot, value: Bound::Pool(pool), .. } => {
-                pass(pool.into(), named[slot.index()])
+        if let Control::Call { function, ref arguments } = *control {
+            pass(self[function].body, ours);
+            for (slot, &argument) in self[function].parameters.iter().zip(arguments) {
+                pass(argument.into(), named[slot.index()]);
             }
-            Control::Call { function, ref arguments } => {
-                pass(self[function].body, ours);
-                for (slot, &argument) in self[function].parameters.iter().zip(arguments) {
-                    pass(argument.into(), named[slot.index()]);
-                }
-            }
-            _ => {}
         }
     }
 

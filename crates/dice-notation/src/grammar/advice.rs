@@ -68,6 +68,30 @@ impl Parser<'_> {
         error.with_fixes(counted.or(dropped).or_else(comment).or(variable))
     }
 
+    /// The error for `3red`, if that is where the text has failed.
+    #[cold]
+    pub(super) fn count_of_definition(&self) -> Option<Error> {
+        let before = self.text[..self.at].trim_end_matches(|it: char| it.is_ascii_digit());
+        let (found, end) = self.definition_at(self.at)?;
+        if found.takes_arguments
+            || before.len() == self.at
+            || before.ends_with(crate::lex::is_in_word)
+        {
+            return None;
+        }
+        let (place, count, name) = (
+            Place { start: before.len(), end },
+            self.source.between(before.len(), self.at),
+            self.source.between(self.at, end),
+        );
+        let readings = [
+            (format!("{count}d:{name}"), "to roll it so many times"),
+            (format!("{count}*{name}"), "to multiply one roll"),
+        ];
+        let error = self.syntax(place, "a number cannot touch a definition");
+        Some(error.with_fixes(self.source.fixes(place, readings)))
+    }
+
     /// The text with the definition at `start` in front, unless that reads a name of a `let`. It has a `;` for each of its own.
     fn move_definition(&self, start: usize) -> Option<Fix> {
         const MOST_LETS: usize = 16;

@@ -1,7 +1,7 @@
 //! The whole text: a roll, and then its end, its comment or the rest of a message.
 
 use dice_core::internals::Node;
-use dice_core::{Error, Result};
+use dice_core::{Error, ErrorKind, Result};
 
 use super::{Context, Operand, Parser, Shape};
 use crate::phrase;
@@ -37,13 +37,22 @@ impl Parser<'_> {
         if let Some(rules) = &self.rules.foreign {
             return self.parse_foreign(extent, rules);
         }
+        let comment = self.roll(extent).map_err(|error| match error.kind() {
+            ErrorKind::Syntax => self.count_of_definition().unwrap_or(error),
+            _ => error,
+        })?;
+        Ok(Parsed { tree: self.tree, comment, end: self.end, rest: self.at })
+    }
+
+    /// Reads a roll with its definitions, and gives its comment.
+    #[inline]
+    fn roll(&mut self, extent: Extent) -> Result<Option<Place>> {
         if self.head_at(self.at) {
             self.definitions()?;
         }
-        let context = Context { in_message: extent == Extent::Front, ..Context::default() };
-        let roll = self.expression(context)?;
-        let comment = self.ending(roll, extent)?;
-        Ok(Parsed { tree: self.tree, comment, end: self.end, rest: self.at })
+        let roll =
+            self.expression(Context { in_message: extent == Extent::Front, ..Context::default() })?;
+        self.ending(roll, extent)
     }
 
     /// Reads what follows a roll, and gives its comment.

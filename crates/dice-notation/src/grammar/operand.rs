@@ -4,7 +4,6 @@ use dice_core::internals::{Arg, Node};
 use dice_core::{Error, Result};
 
 use super::{Context, Operand, Parser, Reading};
-use crate::source::Place;
 use crate::syntax::Syntax;
 
 impl Parser<'_> {
@@ -37,33 +36,7 @@ impl Parser<'_> {
         if self.at_counted_dice(context) {
             return self.dice(Arg::Written(number), start, context);
         }
-        if self.touching() && self.peek().is_ascii_alphabetic() && !context.before_branch {
-            self.refuse_count_of_definition(start)?;
-        }
         Ok(self.plain(Node::Number(number), start))
-    }
-
-    /// `3red`, whose number has been read.
-    #[cold]
-    fn refuse_count_of_definition(&self, start: usize) -> Result<()> {
-        let found = self.definition_at(self.at).filter(|(found, _)| !found.takes_arguments);
-        let Some((_, end)) = found.filter(|_| {
-            !["else", "then", "when", "and", "or"].iter().any(|it| self.at_keyword(it))
-        }) else {
-            return Ok(());
-        };
-        let (place, count, name) = (
-            Place { start, end },
-            self.source.between(start, self.at),
-            self.source.between(self.at, end),
-        );
-        let readings = [
-            (format!("{count}d:{name}"), "to roll it so many times"),
-            (format!("{count}*{name}"), "to multiply one roll"),
-        ];
-        Err(self
-            .syntax(place, "a number cannot touch a definition")
-            .with_fixes(self.source.fixes(place, readings)))
     }
 
     /// The operand itself, or the dice that it is the count of.

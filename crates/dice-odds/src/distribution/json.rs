@@ -28,6 +28,10 @@ pub struct OddsRecord<O = Vec<OutcomeRecord>> {
     outcomes: O,
     #[serde(flatten)]
     summary: Summary,
+    /// How likely the condition was, if the roll has a `given`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    condition: Option<ChanceRecord>,
 }
 
 #[derive(Default, Serialize)]
@@ -72,6 +76,7 @@ impl<O> OddsRecord<O> {
             unresolved_ways: Exact::of(odds.unresolved_ways()),
             unresolved: odds.unresolved_chance(),
             outcomes,
+            condition: odds.condition().map(ChanceRecord::of),
             summary: Summary {
                 mean: mean.and_then(Moment::exact).map(Exact::of),
                 variance: variance.and_then(Moment::exact).map(Exact::of),
@@ -88,7 +93,7 @@ impl OddsRecord {
     pub fn empty() -> Self {
         let [total_ways, unresolved_ways] = [0, 0].map(Exact::of);
         let (outcomes, summary) = (Vec::new(), Summary::default());
-        Self { total_ways, unresolved_ways, unresolved: 0.0, outcomes, summary }
+        Self { total_ways, unresolved_ways, unresolved: 0.0, outcomes, summary, condition: None }
     }
 }
 
@@ -154,6 +159,12 @@ impl<'de> Deserialize<'de> for Distribution {
             outcomes: Vec<StoredOutcome>,
             mean: Option<Fraction>,
             variance: Option<Fraction>,
+            condition: Option<StoredChance>,
+        }
+        #[derive(Deserialize)]
+        struct StoredChance {
+            low: Fraction,
+            high: Fraction,
         }
 
         #[derive(Deserialize)]
@@ -163,18 +174,23 @@ impl<'de> Deserialize<'de> for Distribution {
             ways: Ways,
         }
 
-        let Stored { total_ways, unresolved_ways, outcomes, mean, variance } =
+        let Stored { total_ways, unresolved_ways, outcomes, mean, variance, condition } =
             Stored::deserialize(deserializer)?;
         let listed: UBig = outcomes.iter().map(|outcome| &outcome.ways.0).sum();
         if listed + unresolved_ways.0 != total_ways.0 {
             return Err(D::Error::custom("the ways do not sum to `total_ways`"));
         }
+        let condition = condition.map(|StoredChance { low, high }| {
+            Chance::between(low, high)
+                .ok_or_else(|| D::Error::custom("the `condition` is no chance"))
+        });
+        let condition = condition.transpose()?;
         // The moments of a roll without a top cannot be worked out from what is listed.
         let tail = mean.zip(variance).map(|(mean, variance)| Moments::new(mean.0, variance.0));
         let results = outcomes.into_iter().map(|outcome| (outcome.value, outcome.ways.0));
         let (options, tail) = (Options::default(), tail.map_or(Tail::Unknown, Tail::from));
         let odds = listing(&Budget::new(&options), results, total_ways.0, tail);
-        odds.map(Self::new).map_err(D::Error::custom)
+        odds.map(|odds| Self::new(odds).with_condition(condition)).map_err(D::Error::custom)
     }
 }
 

@@ -93,6 +93,12 @@ impl Fraction {
 }
 
 impl Chance {
+    /// `None` unless they ascend, from 0 to 1.
+    #[cfg(feature = "serde")]
+    pub(crate) fn between(low: Fraction, high: Fraction) -> Option<Self> {
+        [&RBig::ZERO, &low.0, &high.0, &RBig::ONE].is_sorted().then_some(Self { low, high })
+    }
+
     pub(crate) fn new(ways: UBig, unresolved: &UBig, total: &UBig) -> Self {
         let high = (!unresolved.is_zero()).then(|| Fraction::new(&ways + unresolved, total));
         let low = Fraction::new(ways, total);

@@ -43,6 +43,7 @@ methods! {
     Moments "moments" "finds the exact mean of a `let` that adds up exploding dice",
     Process "process" "finds each state of a definition that calls itself, and solves them as a graph",
 
+    Bags "bags" "draws from a bag that a process passes on, and takes from it, by its counts",
     // In setting up a pool.
     Dice "dice" "sums plain dice by a recurrence",
     RolledCount "rolled-count" "sums a rolled number of dice in one pass over the counts",
@@ -50,8 +51,7 @@ methods! {
     Share "share" "leaves a pool that is named within a pool unlisted",
     Against "against" "leaves unlisted the pool that another is cancelled by or tested against",
     Each "each" "works out the body of an `each` once for all the members that are alike",
-    Map "map" "leaves unlisted the pool of an `each` whose body rolls nothing",
-    Known "known" "works out the one hand of a pool that has nothing left to roll",
+    Map "map" "leaves unlisted the pool of an `each`, with a table of what each value comes to",
     DieByDie "die-by-die" "adds up what each die gives to several answers",
     Place "place" "reads the highest or the nth as a keep of one",
 
@@ -62,6 +62,7 @@ methods! {
     Shapes "shapes" "counts the sets and runs of fair dice by their shape",
     Explosions "explosions" "takes each number of explosions apart",
     AddAfterKeep "add-after-keep" "adds what kept dice come to when they are rolled again",
+    Scores "scores" "adds up the rolls of an `each` over cards or kept dice, a face at a time",
     Views "views" "counts hands by what each `each` sees of them, as by their ranks and their suits",
     Walk "walk" "walks over the faces, choosing how many dice show each",
     DrawAfterKeep "draw-after-keep" "lists the kept dice, and then rolls them again",

@@ -3,8 +3,10 @@
 
 use std::rc::Rc;
 
+use dice_core::Number;
 use dice_core::internals::Yields;
 use dice_core::internals::program::{Bound, Id, Op, PoolOp, Slot, Slots, ValueId};
+use dice_core::internals::rules::Arg;
 
 use super::Planner;
 use super::binding::Let;
@@ -39,7 +41,10 @@ impl Planner<'_> {
             return Ok(None);
         }
         let questions = uses::questions(self.program, slot);
-        if let (Bound::Pool(_), Some(body)) = (value, body) {
+        if let (Bound::Pool(pool), Some(body)) = (value, body)
+// The hands of one card are as few as its answers.
+&& !matches!(self.program[pool], PoolOp::Take { count: Arg::Written(Number::ONE), .. })
+        {
             let first = Let { slot, value, body };
             let mut answers =
                 self.ahead(Method::ManyCounts, |planner| planner.many_counts(first))?;

@@ -275,6 +275,11 @@ impl<'a> Planner<'a> {
         pool: PoolId,
         visit: &mut dyn FnMut(&mut Self, Binding, &UBig, &UBig) -> Attempt<()>,
     ) -> Attempt<Tail> {
+        if let Some(mut hand) = self.certain_hand(pool)? {
+            self.engine.arrange(&mut hand, &self.program[slot].uses);
+            return visit(self, Binding::Hand(hand.into()), &UBig::ONE, &UBig::ONE)
+                .map(|()| Tail::None);
+        }
         self.methods().note(Method::List);
         let mut leaks = false;
         let tail = self.each_pick(&mut Picks::default(), &mut |planner, picks| {

@@ -197,11 +197,29 @@ impl Planner<'_> {
                 Ok(rules::round(mode, value, places.settle(&mut |&places| self.value(places))?)?
                     .into())
             }
-            // The general way is right for any node.
-            _ => {
-                self.budget.spend(100)?;
-                Ok(self.node(id)?.value(0))
+            ValueOp::Control(Control::Case { subject, ref arms, otherwise }) => {
+                let subject = self.value(subject)?;
+                for (test, then) in arms {
+                    self.budget.spend(20 + bulk(&subject))?;
+                    if test.settle(&mut |&target| self.value(target))?.matches(&subject)? {
+                        return self.value(*then);
+                    }
+                }
+                self.value(otherwise)
             }
+            ValueOp::Total(pool) | ValueOp::Ask { pool, .. } => {
+                match self.certain_answer(id, pool)? {
+                    Some(answer) => Ok(answer),
+                    None => self.by_its_odds(id),
+                }
+            }
+            _ => self.by_its_odds(id),
         }
+    }
+
+    /// The general way is right for any node.
+    fn by_its_odds(&mut self, id: ValueId) -> Attempt<Value> {
+        self.budget.spend(100)?;
+        Ok(self.node(id)?.value(0))
     }
 }

@@ -8,7 +8,7 @@ use super::Planner;
 use super::picks::Picks;
 use crate::algebra::Odds;
 use crate::budget::{cost, size};
-use crate::pool::{Member, Pool, Source};
+use crate::pool::{Member, Pool, Source, values_of};
 use crate::stop::Attempt;
 
 impl Planner<'_> {
@@ -35,8 +35,12 @@ impl Planner<'_> {
         picks: &mut Picks,
     ) -> Attempt<Pool> {
         let count = self.amount(count, Amount::Cards, picks)?;
-        let pool = self.deeper(|planner| planner.pool(pool, picks))?;
-        let cards = self.pick_hand(&pool, false, picks)?;
+        let cards = match self.certain_hand(pool)? {
+            Some(hand) => values_of(hand),
+            None => self
+                .deeper(|planner| planner.pool(pool, picks))
+                .and_then(|pool| self.pick_hand(&pool, false, picks))?,
+        };
         Ok(Pool::dealt(count, Odds::of_members(self.budget, cards)?, None))
     }
 

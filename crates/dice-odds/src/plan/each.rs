@@ -3,28 +3,31 @@
 //! | Where | As in | It is |
 //! | --- | --- | --- |
 //! | the members are independent | `each x in 30d10; (x)d6` | 30 members, each with the odds of the body for one `d10` |
-//! | the body rolls nothing | `each (rank, _) in hand; rank` | the same pool, seen through a [`Mapping`] |
-//! | any other | `each x in 4d6kh3; (x)d6` | the first way, for each hand |
+//! | the members have an end of values | `each (rank, _) in hand; rank` | the same pool, seen through a [`Mapping`] |
+//! | any other | `each x in 4d6xkh3; x*x` | the first way, for each hand |
 
 use std::rc::Rc;
 
+use dice_core::Value;
 use dice_core::internals::program::{Each, Ordered};
-use dice_core::{Number, Value};
 
 use super::Planner;
 use super::choice::Truth;
 use super::depth::{DEEP, too_deep};
 use super::names::Binding;
 use super::picks::Picks;
-use crate::algebra::{Mixer, Share, Tail, footprint};
+use crate::algebra::{Mixer, Odds, Share, Tail, footprint};
 use crate::method::Method;
-use crate::pool::{Mapping, MemberOdds, Pool, Source};
+use crate::pool::{Mapping, MemberOdds, Pool, Source, values_of};
 use crate::stop::{Attempt, Stop, unless_nothing};
 use crate::weights::big;
 
 impl Planner<'_> {
     #[inline(never)]
     pub(super) fn each(&mut self, each: &Each, picks: &mut Picks) -> Attempt<Pool> {
+        if let Some(hand) = self.certain_hand(each.pool)? {
+            return self.results_for(each, &values_of(hand), picks);
+        }
         let (pool, methods) =
             (self.deeper(|planner| planner.pool(each.pool, picks))?, self.methods());
         let ceiling = self.ceilings.of(each.pool).filter(|_| methods.allow(Method::Ceiling));
@@ -32,7 +35,7 @@ impl Planner<'_> {
         if let Some(groups) = methods.attempt(Method::Each, independent)? {
             return self.results(each, &groups, picks);
         }
-        let mapping = || self.mapping(each, &pool).map_err(Stop::if_reached);
+        let mapping = || self.mapping(each, &pool, picks.len()).map_err(Stop::if_reached);
         if let Some(mapping) = methods.attempt(Method::Map, mapping)? {
             return if pool.depth < DEEP {
                 Ok(self.engine.mapped(pool, mapping)?)
@@ -42,7 +45,12 @@ impl Planner<'_> {
         }
         let hand =
             self.pick_hand(&pool, self.program.ordered(each.pool) == Ordered::Always, picks)?;
-        self.results(each, &Vec::from_iter(MemberOdds::of_values(&hand)), picks)
+        self.results_for(each, &hand, picks)
+    }
+
+    fn results_for(&mut self, each: &Each, hand: &[Value], picks: &Picks) -> Attempt<Pool> {
+        let alike = |run: &[Value]| (run.len() as u64, Odds::certain(run[0].clone()).into());
+        self.results(each, &Vec::from_iter(hand.chunk_by(|a, b| a == b).map(alike)), picks)
     }
 
     /// Each group is so many members that are alike.
@@ -97,26 +105,23 @@ impl Planner<'_> {
     }
 
     /// It works out the body for values that may never be kept.
-    fn mapping(&mut self, each: &Each, pool: &Pool) -> Attempt<Mapping> {
-        let mut parts =
-            each.filter.into_iter().chain([each.body]).map(|it| self.program.effects(it));
-        if !parts.all(|effects| effects.is_certain() && effects.may_be_tried_ahead()) {
+    fn mapping(&mut self, each: &Each, pool: &Pool, picked: usize) -> Attempt<Mapping> {
+        if !each
+            .filter
+            .into_iter()
+            .chain([each.body])
+            .all(|it| self.program.effects(it).may_be_tried_ahead())
+        {
             return Err(Stop::Declined);
         }
         let values = self.engine.values(pool)?.ok_or(Stop::Declined)?;
         let (mut images, mut room) = (Vec::with_capacity(values.len()), self.budget.lease(0)?);
         for value in values {
-            let image = self.at_member(each, &value, |planner| {
-                let verdict = each.filter.map(|filter| planner.evaluate(filter)).transpose()?;
-                let passes =
-                    verdict.as_ref().map(Number::try_from).transpose()? != Some(Number::ZERO);
-                passes.then(|| planner.evaluate(each.body)).transpose()
-            })?;
-            self.budget
-                .extend(&mut room, footprint(&value) + image.as_ref().map_or(24, footprint))?;
-            images.push((value, image));
+            let result = self.result(each, &Odds::certain(value.clone()).into(), picked)?;
+            self.budget.extend(&mut room, footprint(&value) + result.kept.bytes())?;
+            images.push((value, Source::of(result)));
         }
-        Ok(Mapping { images, _room: room })
+        Ok(Mapping::new(images, room))
     }
 
     fn at_member<T>(
@@ -137,9 +142,6 @@ impl Planner<'_> {
         in_order: bool,
         picks: &mut Picks,
     ) -> Attempt<Vec<Value>> {
-        if let Some(hand) = self.engine.known(pool)? {
-            return Ok(hand.into_iter().map(|member| member.value).collect());
-        }
         self.methods().note(Method::List);
         let hand = picks.pick(|| self.engine.hands_as_tuples(pool, in_order).map(Rc::new))?;
         Ok(hand.as_tuple().unwrap_or_default().to_vec())

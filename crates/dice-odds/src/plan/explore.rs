@@ -135,7 +135,7 @@ impl Explorer<'_, '_> {
         let slots = function.map(|it| self.planner.program[it].parameters).unwrap_or_default();
         for (slot, &register) in slots.iter().zip(&self.machine.turn.entries[0].parameters) {
             let binding = self.planner.names[slot].clone();
-            self.machine[register] = self.tables.word(&mut self.machine.values, binding);
+            self.machine[register] = self.tables.held.word(&mut self.machine.values, binding);
         }
     }
 
@@ -271,7 +271,8 @@ impl Explorer<'_, '_> {
         }
         self.machine.slow_work += 100;
         let values = &mut self.machine.values;
-        let arguments = Vec::from_iter(arguments.iter().map(|&it| self.tables.binding(values, it)));
+        let arguments =
+            Vec::from_iter(arguments.iter().map(|&it| self.tables.held.binding(values, it)));
         let Some(odds) = self.planner.calls.solved(function, &arguments) else { return Ok(false) };
         let chances = process::chances(&mut self.model, &odds)?;
         let end = |(value, _)| Step::to(Target::end(self.ends.insert_full(values.word(value)).0));

@@ -24,6 +24,8 @@ mod explore;
 mod fold;
 mod given;
 mod group;
+mod hands;
+mod held;
 mod leaves;
 mod linear;
 mod memo;

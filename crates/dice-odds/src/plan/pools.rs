@@ -7,7 +7,7 @@ use dice_core::internals::program::{
     Faces, FunctionId, Id, PoolId, PoolOp, Term, ValueId, ValueOp,
 };
 use dice_core::internals::rules::{
-    self, Amount, Arg, Choice, Effect, End, Modifier, Query, Question, Sign, Step, Test,
+    self, Amount, Arg, Choice, Effect, End, Modifier, Query, Question, Step, Test,
 };
 use dice_core::internals::{Kind, kind, no_faces};
 use dice_core::{Die, Text, Value};
@@ -19,7 +19,7 @@ use super::picks::Picks;
 use crate::algebra::Odds;
 use crate::budget::cost;
 use crate::method::Method;
-use crate::pool::{Measure, Member, Pool, Reading, Relation, Source, keep_dice};
+use crate::pool::{Measure, Pool, Reading, Relation, Source, keep_dice};
 use crate::stop::{Attempt, Stop};
 use crate::uses::is_symbol_pool;
 
@@ -279,15 +279,12 @@ impl Planner<'_> {
         for term in terms {
             all.join(match *term {
                 Term::Pool(pool) => self.pool(pool, picks)?,
-                Term::Member(sign, constant) => self.constant(sign, constant)?,
+                Term::Member(sign, constant) => {
+                    Pool::of(1, Source::Shown(self.constant(sign, constant)?))
+                }
             });
         }
         Ok(all)
-    }
-
-    fn constant(&mut self, sign: Sign, term: ValueId) -> Attempt<Pool> {
-        let value = sign.apply_to_values(&0.into(), &self.solve(term)?.value(0))?;
-        Ok(Pool::of(1, Source::Shown(Member { value, die: None })))
     }
 
     /// What a node asks of its pool, leaving aside the pool's modifiers.

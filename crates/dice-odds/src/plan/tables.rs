@@ -7,16 +7,16 @@ use dashu_int::UBig;
 use dice_core::internals::program::{Id, Slot};
 use dice_core::internals::rules;
 use dice_markov::{Chances, Model};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 
 use super::Planner;
 use super::binding::Let;
+use super::held::Held;
 use super::names::Binding;
 use crate::algebra::Odds;
 use crate::budget::cost;
-use crate::stop::{Attempt, unless_nothing};
-use crate::turn::{Keys, Machine, Part, Site, Turn, Values, Word};
+use crate::method::Method;
+use crate::stop::{Attempt, Stop, unless_nothing};
+use crate::turn::{Keys, Machine, Part, Site, Turn, Word};
 use crate::weights::big;
 
 /// A table for each key of each site.
@@ -27,9 +27,7 @@ pub(super) struct Tables {
     tables: Vec<Option<Table>>,
     /// The rows of them all, end to end.
     words: Vec<Word>,
-    /// What the names of dice have stood for.
-    pools: IndexSet<Binding, FxBuildHasher>,
-    bytes_of_pools: u64,
+    pub held: Held,
     certain: Option<Chances>,
 }
 
@@ -85,30 +83,10 @@ impl Tables {
         }
     }
 
-    pub fn word(&mut self, values: &mut Values, binding: Option<Binding>) -> Word {
-        match binding {
-            None => Word::NOTHING,
-            Some(Binding::Total(value)) => values.word(value),
-            Some(pool) => {
-                let bytes = 80 + pool.bytes();
-                let (number, is_new) = self.pools.insert_full(pool);
-                self.bytes_of_pools += if is_new { bytes } else { 0 };
-                Word::pool(number)
-            }
-        }
-    }
-
-    pub fn binding(&self, values: &Values, word: Word) -> Option<Binding> {
-        match word.as_pool() {
-            Some(number) => Some(self.pools[number].clone()),
-            None => (word != Word::NOTHING).then(|| Binding::Total(values.value(word))),
-        }
-    }
-
     #[inline]
     pub fn bytes(&self) -> u64 {
         let vectors = cost([self.tables.capacity(), 40]) + cost([self.words.capacity(), 8]);
-        vectors + self.keys.bytes() + self.bytes_of_pools
+        vectors + self.keys.bytes() + self.held.bytes
     }
 
     #[inline(never)]
@@ -120,9 +98,19 @@ impl Tables {
         site: &Site,
     ) -> Attempt<Table> {
         let (budget, first) = (planner.budget, self.words.len());
+        let held = || self.held.answer(site, machine, &mut self.words).ok_or(Stop::Declined);
+        if let Some(ways) = planner.methods().attempt(Method::Bags, held)? {
+            budget.spend(200 + cost([ways.len(), 60]))?;
+            let (rows, total) = (ways.len(), ways.iter().sum::<u64>());
+            let chances = (rows > 1)
+                .then(|| model.add_chances(ways.into_iter().map(UBig::from), total.into()));
+            return Ok(Table { first, rows, chances: chances.transpose()?, is_unfinished: false });
+        }
         let names = site.names.iter();
-        let names = names.map(|&(slot, at)| (slot, self.binding(&machine.values, machine[at])));
+        let names =
+            names.map(|&(slot, at)| (slot, self.held.binding(&machine.values, machine[at])));
         let names = Vec::from_iter(names);
+        budget.spend(Binding::bytes_of(names.iter().map(|(_, binding)| binding)) / 8)?;
         let (mut ways, mut totals) = (Vec::new(), Vec::<(usize, UBig)>::new());
         let mut room = budget.lease(0)?;
         let visit: &mut Visit = &mut |outputs, its_ways, of| {
@@ -130,7 +118,7 @@ impl Tables {
                 let bytes = binding.as_ref().map_or(0, Binding::bytes);
                 budget.spend(20 + bytes)?;
                 budget.extend(&mut room, 2 * bytes + cost([big::width(of), 8]))?;
-                let word = self.word(&mut machine.values, binding);
+                let word = self.held.word(&mut machine.values, binding);
                 self.words.push(word);
             }
             if totals.last().is_none_or(|(_, last)| last != of) {

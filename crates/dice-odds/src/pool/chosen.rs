@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use dice_core::{Result, Value};
 
 use super::additive::MAX_ADDING_STEPS;
-use super::{Engine, Horizon, Measure, Order, Pool, Reading, Step};
+use super::{Engine, Horizon, Measure, Order, Part, Pool, Reading, Step};
 use crate::algebra::{Collector, Mixer, Odds, Tail};
 use crate::budget::{Budget, cost};
 use crate::stop::{Attempt, Stop};
@@ -99,21 +99,27 @@ impl Engine<'_> {
         })
     }
 
-    /// For `4d6kh3!`: lists the dice that are kept, which are then independent again.
+    /// For `4d6kh3!`: lists the dice that are kept, which are then independent again. So are the members of an `each`
+    /// whose body rolls dice, once its own pool is known.
     pub(super) fn draw_after_choosing(
         &self,
         pool: &Pool,
         readings: &[Reading],
         horizon: &Horizon,
     ) -> Attempt<Odds> {
-        let Some((chosen, cut)) = choice_of(pool) else { return Err(Stop::Declined) };
+        let ((chosen, cut), mapping) = match &pool.parts[..] {
+            [Part::Mapped(inner, mapping)] if !mapping.is_certain() => {
+                ((Pool::clone(inner), 0), Some(mapping))
+            }
+            _ => (choice_of(pool).ok_or(Stop::Declined)?, None),
+        };
         let order = pool.steps[cut..].iter().map(Order::needed_by);
         let order = order.fold(self.order_for(pool, readings), Order::max);
         let hands = self.hands(&chosen, order, horizon)?;
         let mut mixer = Mixer::new(self.budget);
         for (hand, ways) in hands.iter() {
-            let mut rest = Pool::of_hand(hand);
-            self.budget.spend(cost([rest.parts.len(), pool.steps.len() - cut, 200]))?;
+            let mut rest = mapping.map_or_else(|| Pool::of_hand(hand), |it| it.pool_of_hand(hand));
+            self.budget.spend(cost([rest.parts.len(), pool.steps.len() - cut + 1, 200]))?;
             pool.steps[cut..].iter().for_each(|step| rest.apply(step.clone()));
             mixer.add(self.read(rest, &mut readings.to_vec())?, ways.clone(), &hands.total)?;
         }

@@ -1,4 +1,4 @@
-//! Listing the hands of pools in which one member depends on others: decks, `.unique` and `.cancel`.
+//! Listing the hands of pools in which one member depends on others: decks, `.unique`, `.cancel` and an `each` of those.
 
 use dashu_int::UBig;
 use dice_core::internals::rules::{self, Criterion, Joint, Memory, Query};
@@ -6,7 +6,7 @@ use dice_core::{Result, Value};
 
 use super::bag::Bag;
 use super::hand::choose;
-use super::{Deck, Engine, Hand, Horizon, Member, Order, Pool, Relation, Step};
+use super::{Deck, Engine, Hand, Horizon, Mapping, Member, Order, Pool, Relation, Step};
 use crate::budget::{cost, size};
 use crate::stop::Attempt;
 use crate::weights::big;
@@ -36,6 +36,33 @@ impl Engine<'_> {
             hands = longer;
         }
         Ok(hands)
+    }
+
+    pub(super) fn mapped_hands(
+        &self,
+        pool: &Pool,
+        mapping: &Mapping,
+        order: Order,
+        horizon: &Horizon,
+    ) -> Attempt<Bag> {
+        let hands = self.hands(pool, order, &Horizon::open(self, pool))?;
+        if mapping.is_certain() {
+            return Ok(hands.map(self.budget, |hand| {
+                mapping.apply(hand);
+                order.arrange(hand);
+                Ok(())
+            })?);
+        }
+        let mut all = Bag::new(hands.total.clone(), hands.leaks);
+        for (hand, ways) in hands.iter() {
+            all.mix(
+                self.budget,
+                self.hands(&mapping.pool_of_hand(hand), order, horizon)?,
+                ways,
+                &hands.total,
+            )?;
+        }
+        Ok(all)
     }
 
     pub(super) fn hands_against(

@@ -55,7 +55,7 @@ impl Engine<'_> {
     /// So many of a die's faces, or all of them if it has no more.
     pub fn dealt(&mut self, count: u64, deck: &Die) -> Result<Pool> {
         let cards = self.roll(kind(deck), &Horizon::open(self, &Pool::default()))?;
-        Ok(Pool::dealt(count, cards, Some(self.meet(deck)?)))
+        Ok(Pool::dealt(count, cards, kind(deck).lists().then(|| self.meet(deck)).transpose()?))
     }
 
     pub(super) fn kind(&self, die: DieId) -> &Kind {

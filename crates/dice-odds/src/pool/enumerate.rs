@@ -2,14 +2,14 @@
 
 use dashu_int::UBig;
 use dice_core::internals::Yields;
-use dice_core::internals::program::{Ordered, Uses};
+use dice_core::internals::program::Uses;
 use dice_core::internals::rules::{self, Choice, End, Joint, Memory};
 use dice_core::{Result, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::bag::Bag;
-use super::hand::{choose, nearest};
+use super::hand::{choose, nearest, values_of};
 use super::{
     DieId, Engine, Group, Hand, Horizon, Measure, Member, Order, Part, Pool, Reading, Source, Step,
     joined,
@@ -53,7 +53,7 @@ impl Engine<'_> {
     }
 
     /// The one answer for a hand, or the tuple of several.
-    pub(super) fn answers(&self, hand: &Hand, readings: &[Reading]) -> Result<Value> {
+    fn answers(&self, hand: &Hand, readings: &[Reading]) -> Result<Value> {
         joined(readings.iter().map(|reading| {
             self.budget.spend(cost([hand.len() + 4, reading.steps.len() + 1, 30]))?;
             let mut hand = hand.clone();
@@ -62,9 +62,10 @@ impl Engine<'_> {
         }))
     }
 
-    pub(super) fn measure(&self, hand: Hand, measure: &Measure) -> Result<Value> {
+    /// The answer to one question about a hand.
+    pub fn measure(&self, hand: Hand, measure: &Measure) -> Result<Value> {
         let lists = hand.iter().any(|member| member.die.is_some_and(|die| self.kind(die).lists()));
-        let mut values: Vec<_> = hand.into_iter().map(|member| member.value).collect();
+        let mut values = values_of(hand);
         match measure {
             Measure::Total => rules::total(&values, lists),
             Measure::Symbols(names) => {
@@ -82,13 +83,13 @@ impl Engine<'_> {
 
     /// Every hand, for a name that may be used in any way.
     pub fn all_hands(&self, pool: &Pool, uses: &Uses) -> Attempt<Bag> {
-        let order = match uses.ordered {
-            Ordered::Always => Order::Rolled,
-            Ordered::IfListed if !self.sums(pool) => Order::Rolled,
-            _ if uses.draws => Order::ByDie,
-            _ => Order::Sorted,
-        };
-        self.hands(pool, order, &Horizon::open(self, pool))
+        self.hands(pool, Order::for_name(uses, || self.sums(pool)), &Horizon::open(self, pool))
+    }
+
+    /// A hand as [`Self::all_hands`] would have it.
+    pub fn arrange(&self, hand: &mut Hand, uses: &Uses) {
+        let order = Order::for_name(uses, || self.sums(&Pool::of_hand(hand)));
+        order.arrange(hand);
     }
 
     /// The odds of the tuple of a pool's values, ascending unless they are wanted `in_order`.
@@ -154,10 +155,6 @@ impl Engine<'_> {
     }
 
     pub(super) fn hands(&self, pool: &Pool, order: Order, horizon: &Horizon) -> Attempt<Bag> {
-        if let Some(mut hand) = self.known(pool)? {
-            order.arrange(&mut hand);
-            return Ok(Bag::certain(hand));
-        }
         let inner = pool.steps.iter().map(Order::needed_by).fold(order, Order::max);
         let early_keep =
             self.early_keep(pool).filter(|keep| inner == Order::Sorted || *keep == pool.steps[0]);
@@ -176,16 +173,7 @@ impl Engine<'_> {
                 Part::Nested(nested) => (self.hands(nested, inner, horizon)?, 1),
                 Part::Deck(deck) => (self.deals(deck, inner)?, 1),
                 Part::Mapped(pool, mapping) => {
-                    let map = |hand: &mut Hand| {
-                        mapping.apply(hand);
-                        inner.arrange(hand);
-                        Ok(())
-                    };
-                    (
-                        self.hands(pool, inner, &Horizon::open(self, pool))?
-                            .map(self.budget, map)?,
-                        1,
-                    )
+                    (self.mapped_hands(pool, mapping, inner, horizon)?, 1)
                 }
                 Part::Against(relation, both) => {
                     (self.hands_against(*relation, both, inner, horizon)?, 1)

@@ -1,5 +1,6 @@
 //! One way for a pool to fall.
 
+use dice_core::internals::program::{Ordered, Uses};
 use dice_core::internals::rules::{Choice, End, Joint, uncancelled};
 use dice_core::{Number, Result, Value};
 
@@ -33,6 +34,16 @@ impl Order {
         }
     }
 
+    /// For a pool that has a name. `sums` tells whether its total is a plain sum.
+    pub fn for_name(uses: &Uses, sums: impl FnOnce() -> bool) -> Self {
+        match uses.ordered {
+            Ordered::Always => Self::Rolled,
+            Ordered::IfListed if !sums() => Self::Rolled,
+            _ if uses.draws => Self::ByDie,
+            _ => Self::Sorted,
+        }
+    }
+
     pub fn arrange(self, hand: &mut Hand) {
         if self == Self::Sorted {
             hand.iter_mut().for_each(|member| member.die = None);
@@ -43,8 +54,12 @@ impl Order {
     }
 }
 
+pub(crate) fn values_of(hand: Hand) -> Vec<Value> {
+    hand.into_iter().map(|member| member.value).collect()
+}
+
 /// What a step does to a hand before it draws anything.
-pub(super) fn choose(hand: &mut Hand, step: &Step) -> Result<()> {
+pub(crate) fn choose(hand: &mut Hand, step: &Step) -> Result<()> {
     match *step {
         Step::Rank { choice, end, count } => return rank(hand, choice, end, count),
         Step::Filter { .. } | Step::Clamp { .. } => {

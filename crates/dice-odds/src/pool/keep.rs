@@ -7,6 +7,8 @@
 //! Horner's rule in 1/(1−x) takes all t at once: for each j, add the few terms of the numerators,
 //! then take running sums. Rows pass through negative numbers, which wrap and come out right.
 
+use std::ops::Range;
+
 use dashu_int::UBig;
 use dice_core::internals::{Choice, End, Kind};
 use dice_core::{Number, Result};
@@ -39,6 +41,22 @@ impl Engine<'_> {
     }
 }
 
+/// The places that keeps and drops leave of so many members, counted from 0 at the highest. For `10d6dh2kh3` they are 2 up
+/// to 5. `None` if there are other steps.
+#[inline]
+pub(super) fn places_left(count: u64, steps: &[Step]) -> Option<Range<u64>> {
+    steps.iter().try_fold(0..count, |Range { start, end }, step| {
+        let Step::Rank { choice, end: from, count } = step else { return None };
+        let count = (*count).min(end - start);
+        Some(match (choice, from) {
+            (Choice::Keep, End::High) => start..start + count,
+            (Choice::Keep, End::Low) => end - count..end,
+            (Choice::Drop, End::High) => start + count..end,
+            (Choice::Drop, End::Low) => start..end - count,
+        })
+    })
+}
+
 /// The sum of dice numbered from `low`, after keeps and drops. `None` if those leave a middle, or
 /// there are other steps.
 #[inline]
@@ -49,18 +67,7 @@ pub(crate) fn keep_dice(
     sides: u64,
     steps: &[Step],
 ) -> Result<Option<Odds>> {
-    // The places that are left, counted from 0 at the highest. For `10d6dh2kh3` they are 2 up to 5.
-    let (mut start, mut end) = (0, count);
-    for step in steps {
-        let Step::Rank { choice, end: from, count } = step else { return Ok(None) };
-        let count = (*count).min(end - start);
-        match (choice, from) {
-            (Choice::Keep, End::High) => end = start + count,
-            (Choice::Keep, End::Low) => start = end - count,
-            (Choice::Drop, End::High) => start += count,
-            (Choice::Drop, End::Low) => end -= count,
-        }
-    }
+    let Some(Range { start, end }) = places_left(count, steps) else { return Ok(None) };
     let kept = end - start;
     if kept == count || kept == 0 || sides == 1 {
         return Odds::dice(budget, kept, low, sides).map(Some);

@@ -1,49 +1,83 @@
-//! Pools that an `each` makes of others, where its body rolls nothing.
+//! Pools that an `each` makes of others, which are not listed for that.
 //!
-//! In `each (_, suit) in hand; suit` the body is then a table from the 52 cards to their suits, and the hand is not listed.
+//! In `each (_, suit) in hand; suit` the body is a table from the 52 cards to their suits. In `each x in 4d6kh3; (x)d4` it is one
+//! from six faces to their odds.
 
 use std::rc::Rc;
 
 use dice_core::internals::rules::Joint;
 use dice_core::{Result, Value};
 
-use super::{DieId, Engine, Hand, Horizon, Measure, Member, Part, Pool, Reading, Step};
+use super::{DieId, Engine, Hand, Horizon, Measure, Member, Part, Pool, Reading, Source, Step};
 use crate::algebra::Odds;
 use crate::budget::{Lease, cost};
 
-/// What becomes of each value that a member may have, ascending. `None` if it is left out.
 pub(crate) struct Mapping {
-    pub images: Vec<(Value, Option<Value>)>,
-    pub _room: Lease,
+    /// What becomes of each value that a member may have, ascending. `None` if it is left out.
+    images: Vec<(Value, Option<Source>)>,
+    is_certain: bool,
+    _room: Lease,
 }
 
 impl Mapping {
-    pub(super) fn of(&self, value: &Value) -> Option<&Value> {
+    pub fn new(images: Vec<(Value, Option<Source>)>, room: Lease) -> Self {
+        let is_certain =
+            images.iter().all(|(_, image)| matches!(image, None | Some(Source::Shown(_))));
+        Self { images, is_certain, _room: room }
+    }
+
+    /// Whether each value has one fate.
+    pub(super) fn is_certain(&self) -> bool {
+        self.is_certain
+    }
+
+    pub(super) fn results(&self) -> impl Iterator<Item = &Source> {
+        self.images.iter().filter_map(|(_, image)| image.as_ref())
+    }
+
+    /// What so many members with one value come to.
+    pub(super) fn pool_of(&self, count: u64, value: &Value) -> Pool {
+        self.image(value).map_or_else(Pool::default, |image| Pool::of(count, image.clone()))
+    }
+
+    /// What a hand comes to.
+    pub(super) fn pool_of_hand(&self, hand: &Hand) -> Pool {
+        let mut pool = Pool::default();
+        for run in hand.chunk_by(|a, b| a.value == b.value) {
+            pool.join(self.pool_of(run.len() as u64, &run[0].value));
+        }
+        pool
+    }
+
+    /// The same, for one that is certain.
+    pub(super) fn apply(&self, hand: &mut Hand) {
+        hand.retain_mut(|member| {
+            self.shown(&member.value).map(|it| *member = it.clone()).is_some()
+        });
+    }
+
+    fn image(&self, value: &Value) -> Option<&Source> {
         let at = self.images.binary_search_by(|(from, _)| from.cmp(value));
         self.images[at.expect("it has every value of its pool")].1.as_ref()
     }
 
-    pub(super) fn results(&self) -> impl Iterator<Item = &Value> {
-        self.images.iter().filter_map(|(_, image)| image.as_ref())
-    }
-
-    pub(super) fn apply(&self, hand: &mut Hand) {
-        hand.retain_mut(|member| {
-            let image = self.of(&member.value).cloned();
-            image.map(|value| *member = Member { value, die: None }).is_some()
-        });
+    fn shown(&self, value: &Value) -> Option<&Member> {
+        if let Source::Shown(member) = self.image(value)? { Some(member) } else { None }
     }
 
     /// The same as a reading of the first pool, if each result adds a whole number to the answer.
     fn scores(&self, steps: &[Step], reading: &Reading) -> Option<Reading> {
         let reading = Reading { steps: [steps, &reading.steps].concat(), ..reading.clone() };
-        let is_sum = !reading.measure.totals() || self.results().all(|it| it.as_number().is_some());
-        if !is_sum || !reading.is_additive() || reading.steps.iter().any(Step::draws) {
+        if !self.is_certain || !reading.is_additive() || reading.steps.iter().any(Step::draws) {
             return None;
         }
-        let score = |(from, image): &(Value, Option<Value>)| {
-            let score = image.as_ref().map_or(Some(0), |it| reading.score(it).ok()?.as_i64());
-            Some((from.clone(), score?))
+        let score = |(from, _): &(Value, _)| {
+            let Some(Member { value, .. }) = self.shown(from) else {
+                return Some((from.clone(), 0));
+            };
+            // The total of texts is no sum.
+            let adds = !reading.measure.totals() || value.as_number().is_some();
+            Some((from.clone(), reading.score(value).ok()?.as_i64().filter(|_| adds)?))
         };
         self.images.iter().map(score).collect::<Option<_>>().map(Measure::Scored).map(Reading::of)
     }
@@ -64,11 +98,12 @@ impl Engine<'_> {
                         dice.extend(group.source.die());
                         steps.extend(rest);
                     }
-                    Part::Deck(deck) => {
-                        rolls.push(deck.cards.clone());
-                        dice.extend(deck.die);
+                    Part::Deck(deck) => rolls.push(deck.cards.clone()),
+                    Part::Mapped(_, mapping) => {
+                        for result in mapping.results() {
+                            rolls.push(self.member(result, &[], &horizon)?.kept.into());
+                        }
                     }
-                    Part::Mapped(_, mapping) => values.extend(mapping.results().cloned()),
                     Part::Nested(_) | Part::Against(..) | Part::Shared(_) => {}
                 }
             }
@@ -104,9 +139,9 @@ impl Engine<'_> {
     /// The suits of five cards are five from a deck of suits, which any method can read.
     pub fn mapped(&self, pool: Pool, mapping: Mapping) -> Result<Pool> {
         if let ([Part::Deck(deck)], []) = (&pool.parts[..], &pool.steps[..])
-            && mapping.images.iter().all(|(_, image)| image.is_some())
+            && mapping.images.iter().all(|(_, image)| matches!(image, Some(Source::Shown(_))))
         {
-            let image = |card| Ok(mapping.of(&card).cloned().unwrap_or(card));
+            let image = |card| Ok(mapping.shown(&card).map_or(card, |member| member.value.clone()));
             return Ok(Pool::dealt(deck.count, deck.cards.map(self.budget, image)?, None));
         }
         Ok(Pool::only(Part::Mapped(pool.into(), mapping.into())))

@@ -26,13 +26,6 @@ impl From<Odds> for MemberOdds {
 }
 
 impl MemberOdds {
-    /// Each run of equal values, as so many members that are certain.
-    pub fn of_values(values: &[Value]) -> impl Iterator<Item = (u64, Self)> {
-        values
-            .chunk_by(|a, b| a == b)
-            .map(|run| (run.len() as u64, Odds::certain(run[0].clone()).into()))
-    }
-
     /// Whether more than one thing can become of it.
     pub fn is_rolled(&self) -> bool {
         self.kept.len() + usize::from(!self.dropped.is_zero()) > 1

@@ -13,12 +13,12 @@ mod fair;
 mod hand;
 mod horizon;
 mod keep;
-mod known;
 mod mapping;
 mod member;
 mod model;
 mod ranked;
 mod reading;
+mod scores;
 mod shared;
 mod views;
 mod walk;
@@ -28,10 +28,11 @@ use dice_core::internals::Yields;
 use dice_core::internals::rules::{Again, Query, Step};
 use std::cell::Cell;
 
-use dice::{Dice, DieId};
+use dice::Dice;
+pub(crate) use dice::DieId;
 
 use hand::Order;
-pub(crate) use hand::{Hand, Member};
+pub(crate) use hand::{Hand, Member, choose, values_of};
 use horizon::Horizon;
 pub(crate) use keep::keep_dice;
 pub(crate) use mapping::Mapping;
@@ -71,12 +72,6 @@ impl<'a> Engine<'a> {
     /// [shared](Part::Shared) parts, whose hands cannot be listed.
     pub fn read(&self, mut pool: Pool, readings: &mut [Reading]) -> Attempt<Odds> {
         let methods = self.methods;
-        if let Some(hand) = self
-            .known(&pool)?
-            .filter(|_| !readings.iter().any(|it| it.steps.iter().any(Step::draws)))
-        {
-            return Ok(Odds::certain(self.answers(&hand, readings)?));
-        }
         self.unmap(&mut pool, readings)?;
         let has_place =
             |reading: &Reading| matches!(reading.measure, Measure::Answer(Query::Place { .. }));
@@ -114,12 +109,14 @@ impl<'a> Engine<'a> {
         horizon: &Horizon,
     ) -> Attempt<Odds> {
         match method {
+            Method::DieByDie => self.each_die_by_die(pool, readings),
             Method::Keep => self.keep_plain_dice(pool, readings),
             Method::Sum => self.add_up(pool, readings, horizon),
             Method::Cancel => self.add_up_uncancelled(pool, readings),
             Method::Shapes => self.count_shapes(pool, readings, horizon),
             Method::Explosions => self.count_explosions(pool, readings, horizon),
             Method::AddAfterKeep => self.add_after_choosing(pool, readings, horizon),
+            Method::Scores => self.add_rolled_scores(pool, readings),
             Method::Views => self.read_views(&Vec::from_iter(readings.iter().map(|it| (pool, it)))),
             Method::Walk => self.walk_faces(pool, readings, horizon),
             Method::DrawAfterKeep => self.draw_after_choosing(pool, readings, horizon),
@@ -130,7 +127,7 @@ impl<'a> Engine<'a> {
 
     /// The kinds of value that the members may have.
     fn yields(&self, pool: &Pool) -> Yields {
-        let of = |group: &Group| match &group.source {
+        let of = |source: &Source| match source {
             Source::Fresh(die) | Source::Shown(Member { die: Some(die), .. }) => {
                 self.kind(*die).yields()
             }
@@ -140,9 +137,9 @@ impl<'a> Engine<'a> {
         };
         let parts = pool.outer_pools().into_iter().flat_map(|pool| &pool.parts);
         let each = parts.filter_map(|part| match part {
-            Part::Group(group) => Some(of(group)),
+            Part::Group(group) => Some(of(&group.source)),
             Part::Deck(deck) => Some(deck.cards.yields()),
-            Part::Mapped(_, mapping) => mapping.results().map(Yields::of).reduce(Yields::or),
+            Part::Mapped(_, mapping) => mapping.results().map(of).reduce(Yields::or),
             Part::Nested(_) | Part::Against(..) | Part::Shared(_) => None,
         });
         each.reduce(Yields::or).unwrap_or(Yields::NUMBER)

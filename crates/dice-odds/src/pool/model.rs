@@ -39,7 +39,7 @@ pub(super) struct Deck {
     pub count: u64,
     /// The weight of a value is how many copies it has.
     pub cards: Rc<Odds>,
-    /// `None` if they are the members of a pool, and not the faces of a die.
+    /// The die that they are the faces of, if the total of several is a tuple for that.
     pub die: Option<DieId>,
 }
 
@@ -87,10 +87,11 @@ impl Pool {
     /// So many cards, or all of them if there are no more.
     pub fn dealt(count: u64, cards: Odds, die: Option<DieId>) -> Self {
         let count = u64::try_from(cards.mass()).map_or(count, |all| all.min(count));
-        if count == 0 {
-            Self::default()
-        } else {
-            Self::only(Part::Deck(Deck { count, cards: cards.into(), die }))
+        match (count, die) {
+            (0, _) => Self::default(),
+            // One card is one roll.
+            (1, None) => Self::of(1, Source::Totals(cards.into())),
+            _ => Self::only(Part::Deck(Deck { count, cards: cards.into(), die })),
         }
     }
 
@@ -217,7 +218,7 @@ impl Part {
         matches!(self, Self::Group(_) | Self::Nested(_))
     }
 
-    pub(super) fn group(&self) -> Option<&Group> {
+    fn group(&self) -> Option<&Group> {
         if let Self::Group(group) = self { Some(group) } else { None }
     }
 }

@@ -62,6 +62,16 @@ impl Engine<'_> {
         shared.map(|pool| self.read(Pool::clone(pool), &mut readings)).transpose()
     }
 
+    /// In `each x in 10d6!; (x)d4` each die adds something, with all the dice that it leads to.
+    pub(super) fn each_die_by_die(&self, pool: &Pool, readings: &[Reading]) -> Attempt<Odds> {
+        match (&pool.parts[..], readings) {
+            ([Part::Mapped(..)], [only]) if pool.size() > 1 => {
+                self.die_by_die(&[Asked::Read(pool.clone(), only.measure.clone())], &[])
+            }
+            _ => Err(Stop::Declined),
+        }
+    }
+
     /// In `count(p.reroll(1)>=7) - count(p=1)` each die adds to both answers, whatever the others show. So
     /// what one die adds is found by listing its few cases, and is then added up.
     fn die_by_die(&self, asked: &[Asked], sums: &[Vec<(i64, usize)>]) -> Attempt<Odds> {
@@ -82,8 +92,8 @@ impl Engine<'_> {
                         let is_new = !shared.iter().any(|known| Rc::ptr_eq(known, pool));
                         shared.extend(is_new.then_some(pool));
                     }
-                    Part::Nested(_) => {}
-                    Part::Deck(_) | Part::Mapped(..) | Part::Against(..) => {
+                    Part::Nested(_) | Part::Mapped(..) => {}
+                    Part::Deck(_) | Part::Against(..) => {
                         return Err(Stop::Declined);
                     }
                 }
@@ -164,7 +174,11 @@ impl OneDie<'_> {
                     let rolled = self.rolled.iter().filter(|(known, _)| Rc::ptr_eq(known, shared));
                     rolled.for_each(|(_, members)| share.join(members.clone()));
                 }
-                Part::Group(_) | Part::Deck(_) | Part::Mapped(..) | Part::Against(..) => {}
+                Part::Mapped(inner, mapping) => {
+                    share
+                        .join(Pool::only(Part::Mapped(self.within(inner).into(), mapping.clone())));
+                }
+                Part::Group(_) | Part::Deck(_) | Part::Against(..) => {}
             }
         }
         pool.steps.iter().for_each(|step| share.apply(step.clone()));

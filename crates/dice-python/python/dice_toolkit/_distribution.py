@@ -86,6 +86,12 @@ class Distribution(Charted, Mapping[Value, Fraction]):
         """The chance that no listed result holds. It is 0 unless the roll has no end, or is approximated."""
         return Fraction(self._odds.unresolved_ways(), self.total_ways)
 
+    @property
+    def condition(self) -> Fraction | None:
+        """How likely the condition was, if these are the odds of a roll that has a `given`."""
+        bounds = self._odds.condition()
+        return None if bounds is None else chance_of(bounds)
+
     def exactly(self, value: Value) -> Fraction:
         """The chance of a result, which is 0 if it cannot come up."""
         return chance_of(self._odds.exactly(value))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use dice_charts::Cumulative;
-use dice_charts::internals::{Entry, Sheet, grouped, label};
+use dice_charts::internals::{Entry, Sheet, condition, condition_of, grouped, label};
 use dice_core::Value;
 use dice_core::internals::sort;
 use dice_core::internals::written_texts;
@@ -50,6 +50,8 @@ pub fn sheet_of(rolls: &[&Solved], style: &Style) -> Result<Sheet> {
     if has_bounds {
         notes.push("A fraction marked ≥ may be short by the chance that is unresolved.".into());
     }
+    let conditions = rolls.iter().filter_map(|roll| condition_of(&roll.odds));
+    notes.extend(condition(conditions, style.decimals()).filter(|_| !style.no_notes));
     let corner = match style.cumulative {
         None => "Result",
         Some(Cumulative::AtLeast) => "At least",
