@@ -23,6 +23,10 @@ unresolved: number,
  */
 outcomes: Array<Outcome>, 
 /**
+ * How likely the condition was, if the roll has a `given`.
+ */
+condition?: Bounds, 
+/**
  * Null if it is not exact, or the roll is not a number.
  */
 mean: Exact | null, variance: Exact | null, 
@@ -51,7 +55,11 @@ value: number | null,
 /**
  * Null then too, and if it is approximate or is a standard deviation.
  */
-exact: Exact | null, };
+exact: Exact | null, 
+/**
+ * How likely the condition was, if its roll has a `given`.
+ */
+condition?: number, };
 
 /**
  * A table for a reader. Its cells are plain text, which has not been escaped.
@@ -308,6 +316,10 @@ unresolved: number,
  * Ascending.
  */
 outcomes: Array<Outcome>, 
+/**
+ * How likely the condition was, if the roll has a `given`.
+ */
+condition?: Bounds, 
 /**
  * Null if it is not exact, or the roll is not a number.
  */
