@@ -7,10 +7,9 @@ use super::check::check;
 use super::facts::is_constant;
 use super::need::{Grade, Use};
 use super::node::{Arg, Comparison, End, Faces, Factor, Modifier, Node, Sign, Test, Unary};
-use crate::die::face::no_faces;
 use crate::die::kind::Kind;
 use crate::rules::Criterion;
-use crate::{Die, Error, Expr, Number, Result, Rounding, Span};
+use crate::{Die, Expr, Number, Result, Rounding, Span};
 
 /// A sum on the right is merged only if it is short, so that doubling a sum again and again
 /// shares it instead of copying it, and so that nested sums are built in linear time.
@@ -20,7 +19,8 @@ const MAX_MERGED_TERMS: usize = 16;
 #[inline]
 pub fn build(mut node: Node, span: Option<Span>) -> Result<Expr> {
     write_out_numbers(&mut node);
-    write_out_faces(&mut node).and_then(|()| check(&node)).map_err(|error| error.or_at(span))?;
+    let faces = if let Node::Dice { faces, .. } = &mut node { faces.write_out() } else { Ok(()) };
+    faces.and_then(|()| check(&node)).map_err(|error| error.or_at(span))?;
     // Only the parser builds a variable that has a value. The caller binds one.
     let is_typed = matches!(node, Node::Variable { value: Some(_), .. });
     let mut expr = assemble(node, span);
@@ -83,18 +83,6 @@ fn write_out_numbers(node: &mut Node) {
         | Node::Symbols { .. }
         | Node::Label(..) => {}
     }
-}
-
-/// Makes `d[1:(2), 0:0]` the same as `d[1:2]`.
-#[inline]
-fn write_out_faces(node: &mut Node) -> Result<()> {
-    if let Node::Dice { faces: faces @ Faces::Counted(_), .. } = node
-        && faces.operands().next().is_none()
-    {
-        let die = faces.settle::<Error>(&mut |_| unreachable!("it has no operands"))?;
-        *faces = Faces::Of(die.ok_or_else(no_faces)?);
-    }
-    Ok(())
 }
 
 /// Puts a node in normal form without checking it. The operators use this, since they cannot

@@ -162,12 +162,9 @@ fn pools(node: &Node) -> Result<()> {
         if pool.facts().grade < used.need.grade() && verdict.is_ok() {
             verdict = Err(not_enough_of_a_pool(pool.facts().grade).or_at(pool.span()));
         }
-        // A definition that is still being learnt is taken for a deck.
-        if used.is_drawn_from
-            && pool.facts().is_deck
-            && pool.facts().nodes < u32::MAX
-            && verdict.is_ok()
-        {
+        // The call of a definition that has yet to be learnt could be anything, a deck among them.
+        let is_learnt = pool.facts().nodes < u32::MAX;
+        if used.is_drawn_from && pool.facts().is_deck && is_learnt && verdict.is_ok() {
             let error =
                 Error::invalid("a name for this die is one roll of it, and no deck to draw from");
             verdict = Err(error

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::die::face::no_faces;
 use crate::rules::{Amount, Arg, cost};
 use crate::{Die, Error, Face, Number, Result, Value};
 
@@ -56,6 +57,16 @@ impl<E> Faces<E> {
             }
             Self::Chance(_) => 8 * cost::MEMBER,
         }
+    }
+
+    /// Makes `d[1:2, 0:0]`, whose counts are all written, the die that it comes to.
+    #[inline]
+    pub fn write_out(&mut self) -> Result<()> {
+        if matches!(self, Self::Counted(_)) && self.operands().next().is_none() {
+            let die = self.settle::<Error>(&mut |_| unreachable!("it has no operands"))?;
+            *self = Self::Of(die.ok_or_else(no_faces)?);
+        }
+        Ok(())
     }
 
     /// Works out its operands, in their order. There is no die if every count is 0, as for a deck that has run out.

@@ -75,9 +75,7 @@ impl Program {
                 }
                 // Numbers are listed too, if a text stands among them.
                 PoolOp::Join(_) => {
-                    let yields = self.operands(id).iter().map(|&term| self.about(term).yields);
-                    let order =
-                        always_if({ yields }.any(|it| it.may_be(LISTED) && it != Yields::ANYTHING));
+                    let order = always_if(self.operands(id).iter().any(|term| lists[term.index()]));
                     self.operands(id).iter().for_each(|&term| pass(term, order));
                 }
                 PoolOp::Label(inner, _) => pass((*inner).into(), ours),
@@ -113,11 +111,11 @@ impl Program {
         }
     }
 
-    /// By node, if there is any `each`: whether it may be a text or a tuple, or have one as a member. Its `yields` cannot
+    /// By node, if there is any `each` or sum of pools: whether it may be a text or a tuple, or have one as a member. Its `yields` cannot
     /// tell that the last `x` of `each x in 3d6; x` is a number.
     fn find_lists(&self) -> Vec<bool> {
         let mut lists = Vec::new();
-        if !self.ids().any(|id| matches!(self[id], Op::Pool(PoolOp::Each(_)))) {
+        if !self.ids().any(|id| matches!(self[id], Op::Pool(PoolOp::Each(_) | PoolOp::Join(_)))) {
             return lists;
         }
         let is_source = |id: Id| match self[id] {

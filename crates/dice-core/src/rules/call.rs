@@ -1,8 +1,6 @@
-//! What passes into and out of a definition, and what gives names their values.
+//! What passes into and out of a definition, and taking a tuple apart.
 
-use std::ops::RangeInclusive;
-
-use crate::{Error, ErrorKind, Number, Result, Value};
+use crate::{Error, ErrorKind, Result, Value};
 
 /// How deeply calls may nest. A call that is the last thing its definition does is not counted, and nor is one that
 /// is then only added to something, as in `1 + rounds(hp-d6)`.
@@ -52,21 +50,4 @@ pub fn wrong_size(parts: Option<usize>, names: usize) -> Error {
         Some(parts) => format!("the names need a tuple of {names}, and this is a tuple of {parts}"),
         None => format!("the names need a tuple of {names}, and this is not a tuple"),
     })
-}
-
-/// The numbers of a range such as `1..n`, and how many there are.
-pub fn range(low: Number, high: Number) -> Result<(RangeInclusive<i64>, u64)> {
-    let whole = |end: Number| {
-        end.to_i64().ok_or_else(|| {
-            Error::invalid(format!("a range runs between whole numbers, and {end} is not one"))
-        })
-    };
-    let (low, high) = (whole(low)?, whole(high)?);
-    Ok((low..=high, if low > high { 0 } else { high.abs_diff(low).saturating_add(1) }))
-}
-
-/// The error for `let r = d6; given r>6; r`.
-#[cold]
-pub fn never_given() -> Error {
-    Error::new(ErrorKind::Endless, "the condition of this `given` can never hold")
 }

@@ -2,6 +2,7 @@
 //! calls these, so the engines cannot disagree.
 
 mod call;
+mod cards;
 pub mod cost;
 mod modifier;
 mod operand;
@@ -11,7 +12,8 @@ mod question;
 mod step;
 mod total;
 
-pub use call::{MAX_CALLS, check_nesting, never_given, range, too_many_calls, unpack, wrong_size};
+pub use call::{MAX_CALLS, check_nesting, too_many_calls, unpack, wrong_size};
+pub use cards::{never_given, range};
 pub use modifier::{Effect, Modifier, Spelling};
 pub use operand::{Amount, Arg, Criterion, Operand, Test};
 pub use operator::{Choice, Comparison, End, Factor, Logic, Sign, Unary, power, round};

@@ -71,18 +71,15 @@ impl Parser<'_> {
     /// The error for `3red`, if that is where the text has failed.
     #[cold]
     pub(super) fn count_of_definition(&self) -> Option<Error> {
-        let before = self.text[..self.at].trim_end_matches(|it: char| it.is_ascii_digit());
-        let (found, end) = self.definition_at(self.at)?;
-        if found.takes_arguments
-            || before.len() == self.at
-            || before.ends_with(crate::lex::is_in_word)
-        {
-            return None;
-        }
+        // The `r` has been read as a modifier by now.
+        let start = self.text[..self.at].trim_end_matches(crate::lex::is_in_word).len();
+        let middle =
+            (start..).find(|&at| !self.byte(at).is_ascii_digit()).filter(|&at| at > start)?;
+        let (_, end) = self.definition_at(middle).filter(|(found, _)| !found.takes_arguments)?;
         let (place, count, name) = (
-            Place { start: before.len(), end },
-            self.source.between(before.len(), self.at),
-            self.source.between(self.at, end),
+            Place { start, end },
+            self.source.between(start, middle),
+            self.source.between(middle, end),
         );
         let readings = [
             (format!("{count}d:{name}"), "to roll it so many times"),

@@ -77,10 +77,10 @@ impl Parser<'_> {
         let (found, end) = self
             .definition_at(name)
             .filter(|&(_, end)| self.byte(end) != b'(' || self.byte(name) == b'$')?;
-        let yields = found.takes_arguments
+        let gives_way = found.takes_arguments
             || self.tree.is_stored
             || self.defining.as_ref() == Some(found.callee.name());
-        if yields && self.options.die(&self.text[name..end]).is_some() {
+        if gives_way && self.options.die(&self.text[name..end]).is_some() {
             return None;
         }
         self.move_to(end);

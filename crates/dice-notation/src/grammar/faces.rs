@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dice_core::internals::{Arg, Faces, no_faces};
+use dice_core::internals::{Arg, Faces};
 use dice_core::{Die, Error, Exploding, Face, Limit, Number, Result, Symbols, Text, Value};
 
 use super::operator::Level;
@@ -41,12 +41,8 @@ impl Parser<'_> {
             return self.locate(Die::range(low, high), start).map(Faces::Of);
         }
         let runs = runs.into_iter().map(|(run, count)| Ok((self.faces_of(run, start)?, count)));
-        let faces = Faces::Counted(runs.collect::<Result<_>>()?);
-        if faces.operands().next().is_some() {
-            return Ok(faces);
-        }
-        let die = faces.settle::<Error>(&mut |_| unreachable!("it has no operands"));
-        self.locate(die.and_then(|die| die.ok_or_else(no_faces)), start).map(Faces::Of)
+        let mut faces = Faces::Counted(runs.collect::<Result<_>>()?);
+        self.locate(faces.write_out(), start).map(|()| faces)
     }
 
     fn run(&mut self) -> Result<Run> {

@@ -42,8 +42,8 @@ methods! {
     Classes "classes" "solves as one the values of a name that leave the same to do",
     Moments "moments" "finds the exact mean of a `let` that adds up exploding dice",
     Process "process" "finds each state of a definition that calls itself, and solves them as a graph",
-
     Bags "bags" "draws from a bag that a process passes on, and takes from it, by its counts",
+
     // In setting up a pool.
     Dice "dice" "sums plain dice by a recurrence",
     RolledCount "rolled-count" "sums a rolled number of dice in one pass over the counts",

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use dice_core::Number;
 use dice_core::internals::Yields;
-use dice_core::internals::program::{Bound, Id, Op, PoolOp, Slot, Slots, ValueId};
+use dice_core::internals::program::{Bound, Id, Op, PoolId, PoolOp, Slot, Slots, ValueId};
 use dice_core::internals::rules::Arg;
 
 use super::Planner;
@@ -41,9 +41,12 @@ impl Planner<'_> {
             return Ok(None);
         }
         let questions = uses::questions(self.program, slot);
+        // The hands of one card are as few as its answers.
+        let is_one_card = |pool: PoolId| {
+            matches!(self.program[pool], PoolOp::Take { count: Arg::Written(Number::ONE), .. })
+        };
         if let (Bound::Pool(pool), Some(body)) = (value, body)
-// The hands of one card are as few as its answers.
-&& !matches!(self.program[pool], PoolOp::Take { count: Arg::Written(Number::ONE), .. })
+            && !is_one_card(pool)
         {
             let first = Let { slot, value, body };
             let mut answers =

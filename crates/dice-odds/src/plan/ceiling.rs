@@ -19,18 +19,22 @@ use crate::budget::{Budget, cost};
 /// What matters of each node; for a pool, of each total among its members. It is empty if nothing
 /// in the roll explodes without end.
 #[derive(Default)]
-pub(crate) struct Ceilings(Vec<Option<Interval>>);
+pub(crate) struct Ceilings {
+    matters: Vec<Option<Interval>>,
+    /// A run of which it only matters whether its conditions can hold. Its results would be wrong.
+    pub tried: Option<Id>,
+}
 
 struct Search<'a> {
     program: &'a Program,
     ranges: Ranges<'a>,
     found: Ceilings,
-    /// A node that does not matter at all.
-    unread: Option<Id>,
+    /// The last `given` of a run that is only tried.
+    last_tried: Option<Id>,
 }
 
 impl Ceilings {
-    /// `high` is the ceiling of the whole roll. What follows the conditions of a run that is only `tried` does not matter.
+    /// `high` is the ceiling of the whole roll.
     #[inline]
     pub fn find(
         budget: &Budget,
@@ -39,16 +43,12 @@ impl Ceilings {
         tried: Option<Id>,
     ) -> Result<Self> {
         if !program.effects(program.root()).is_endless() {
-            return Ok(Self::default());
+            return Ok(Self { matters: Vec::new(), tried });
         }
         budget.spend(cost([program.ids().len(), 200]))?;
-        let found = Self(vec![None; program.ids().len()]);
-        let mut search = Search {
-            program,
-            ranges: Ranges::of(program),
-            found,
-            unread: tried.map(|run| program.links(run).1),
-        };
+        let found = Self { matters: vec![None; program.ids().len()], tried };
+        let last_tried = tried.and_then(|run| Some(program.links(run).0.last()?.id));
+        let mut search = Search { program, ranges: Ranges::of(program), found, last_tried };
         search.need(program.root(), up_to(high));
         program.functions().iter().for_each(|function| search.need(function.body, Interval::ANY));
         // Every user of a node comes after it, so each has had its say by the time it is reached.
@@ -59,7 +59,7 @@ impl Ceilings {
     /// The answer from which up a node that reads a pool need not tell answers apart, or an `each` the members of its pool.
     #[inline]
     pub fn of(&self, node: impl Into<Id>) -> Option<Number> {
-        self.0.get(node.into().index()).copied()??.max
+        self.matters.get(node.into().index()).copied()??.max
     }
 }
 
@@ -79,7 +79,7 @@ fn truth() -> Interval {
 
 impl Search<'_> {
     fn need(&mut self, id: impl Into<Id>, matters: Interval) {
-        let known = &mut self.found.0[id.into().index()];
+        let known = &mut self.found.matters[id.into().index()];
         *known = Some(known.map_or(matters, |known| known.hull(matters)));
     }
 
@@ -89,14 +89,14 @@ impl Search<'_> {
     }
 
     fn visit(&mut self, id: Id) {
-        let Some(matters) = self.found.0[id.index()].filter(|_| self.unread != Some(id)) else {
+        let Some(matters) = self.found.matters[id.index()] else {
             return;
         };
         match &self.program[id] {
             Op::Pool(op) => self.pool(id, op, matters.max),
             Op::Value(op) => {
                 let matters = matters.within(around(self.ranges.value(id)));
-                self.found.0[id.index()] = Some(matters);
+                self.found.matters[id.index()] = Some(matters);
                 self.value(id, op, matters);
             }
         }
@@ -158,7 +158,9 @@ impl Search<'_> {
             }
             ValueOp::Control(Control::Given { condition, body, .. }) => {
                 self.need(condition, truth());
-                self.need(body, matters);
+                if self.last_tried != Some(id) {
+                    self.need(body, matters);
+                }
             }
             ValueOp::Control(Control::If { condition, then, otherwise }) => {
                 self.need(condition, truth());

@@ -52,6 +52,10 @@ impl<'a> Planner<'a> {
         visit: &mut Visit<'_, 'a>,
     ) -> Attempt<(Share, Tail)> {
         let (mut verdicts, first) = (Verdicts::default(), self.program.operands(run)[0]);
+        let visit: &mut Visit = &mut |planner, rest, ways, of| match planner.ceilings.tried {
+            Some(tried) if tried == run => Err(Stop::TooRare(run)),
+            _ => visit(planner, rest, ways, of),
+        };
         let (followed, is_final) = self.with_finality(|planner| {
             planner.follow(first, &UBig::ONE, &UBig::ONE, &mut verdicts, visit)
         });

@@ -5,29 +5,32 @@
 
 use dice_core::Number;
 use dice_core::internals::program::{Bound, Op, PoolId, PoolOp, Slot, Term, ValueId, ValueOp};
-use dice_core::internals::rules::{Arg, Modifier, Sign};
+use dice_core::internals::rules::{Arg, Modifier};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::names::Binding;
+use crate::budget::{Budget, cost};
 use crate::pool::{DieId, Hand, Member};
+use crate::stop::{Attempt, Stop};
 use crate::turn::{Machine, Part, Site, Values, Word};
 use crate::uses::questions;
 
 #[derive(Default)]
 pub(super) struct Held {
-    all: IndexSet<Pool, FxBuildHasher>,
+    all: IndexSet<Kept, FxBuildHasher>,
     pub bytes: u64,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Pool {
-    Hand(Box<[Run]>),
+enum Kept {
+    Hand(Box<[Alike]>),
     Answers(Binding),
 }
 
+/// Equal members that stand together.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Run {
+struct Alike {
     value: Word,
     count: u64,
     die: Option<DieId>,
@@ -45,74 +48,81 @@ impl Held {
             None => Word::NOTHING,
             Some(Binding::Total(value)) => values.word(value),
             Some(Binding::Hand(hand)) => {
-                let run = |run: &[Member]| Run {
+                let run = |run: &[Member]| Alike {
                     value: values.word(run[0].value.clone()),
                     count: run.len() as u64,
                     die: run[0].die,
                 };
-                self.number(Pool::Hand(hand.chunk_by(|a, b| a == b).map(run).collect()))
+                self.number(Kept::Hand(hand.chunk_by(|a, b| a == b).map(run).collect()))
             }
-            Some(answers) => self.number(Pool::Answers(answers)),
+            Some(answers) => self.number(Kept::Answers(answers)),
         }
     }
 
     pub fn binding(&self, values: &Values, word: Word) -> Option<Binding> {
-        let members = |run: &Run| {
+        let members = |run: &Alike| {
             std::iter::repeat_n(
                 Member { value: values.value(run.value), die: run.die },
                 run.count as usize,
             )
         };
         match word.as_pool().map(|number| &self.all[number]) {
-            Some(Pool::Hand(runs)) => {
+            Some(Kept::Hand(runs)) => {
                 Some(Binding::Hand(Hand::from_iter(runs.iter().flat_map(members)).into()))
             }
-            Some(Pool::Answers(answers)) => Some(answers.clone()),
+            Some(Kept::Answers(answers)) => Some(answers.clone()),
             None => (word != Word::NOTHING).then(|| Binding::Total(values.value(word))),
         }
     }
 
-    /// Adds the rows of a site to `words`, and gives the ways of each, if it only draws one from a hand or takes some out.
+    /// Adds the rows of a site to `words`, and gives the ways of each. It declines unless the site only draws one from a
+    /// hand, or takes some out.
     pub fn answer(
         &mut self,
         site: &Site,
         machine: &Machine,
         words: &mut Vec<Word>,
-    ) -> Option<Vec<u64>> {
+        budget: &Budget,
+    ) -> Attempt<Vec<u64>> {
         let (asked, program) = (Asked { site, machine }, machine.program);
         match site.part {
             // A name that is only asked questions has fewer answers than hands.
             Part::Argument(name, pool) if questions(program, name).is_none() => {
-                let left = self.left_of(&asked, pool)?;
-                words.push(self.number(Pool::Hand(left.into())));
-                Some(vec![1])
+                let (runs, others) = self.cancelled(&asked, pool).ok_or(Stop::Declined)?;
+                budget.spend(cost([runs.len() + 1, others.len() + 10]))?;
+                let left = Kept::Hand(left_of(runs, &others));
+                words.push(self.number(left));
+                Ok(vec![1])
             }
             Part::Name { value: Bound::Pool(pool), ref given, .. }
                 if questions(program, given[0]).is_none() =>
             {
                 let cards = self
                     .cards(&asked, pool)
-                    .filter(|_| asked.word(given[0]) == Word::NOTHING)?
+                    .filter(|_| asked.word(given[0]) == Word::NOTHING)
+                    .ok_or(Stop::Declined)?
                     .to_vec();
-                for &Run { value, .. } in &cards {
-                    words
-                        .push(self.number(Pool::Hand([Run { value, count: 1, die: None }].into())));
+                budget.spend(cost([cards.len(), 50 + given.len()]))?;
+                for &Alike { value, .. } in &cards {
+                    words.push(self.number(Kept::Hand([Alike::one(value)].into())));
                     words.extend(given[1..].iter().map(|&later| asked.word(later)));
                 }
-                Some(cards.iter().map(|run| run.count).collect())
+                Ok(cards.iter().map(|run| run.count).collect())
             }
             Part::Result(id) => {
-                let Op::Value(ValueOp::Total(pool)) = program[id] else { return None };
-                let cards = self.cards(&asked, pool)?;
+                let Op::Value(ValueOp::Total(pool)) = program[id] else {
+                    return Err(Stop::Declined);
+                };
+                let cards = self.cards(&asked, pool).ok_or(Stop::Declined)?;
                 words.extend(cards.iter().map(|run| run.value));
-                Some(cards.iter().map(|run| run.count).collect())
+                Ok(cards.iter().map(|run| run.count).collect())
             }
-            _ => None,
+            _ => Err(Stop::Declined),
         }
     }
 
     /// For `draw(1, shoe)`, the shoe, unless it is empty.
-    fn cards(&self, asked: &Asked, pool: PoolId) -> Option<&[Run]> {
+    fn cards(&self, asked: &Asked, pool: PoolId) -> Option<&[Alike]> {
         let PoolOp::Take { count: Arg::Written(Number::ONE), pool } = asked.machine.program[pool]
         else {
             return None;
@@ -120,72 +130,75 @@ impl Held {
         self.named(asked, pool).filter(|runs| !runs.is_empty())
     }
 
-    /// For `shoe.cancel(card)`. Among equal members the earlier are left.
-    fn left_of(&self, asked: &Asked, pool: PoolId) -> Option<Vec<Run>> {
+    /// For `shoe.cancel(card)`, the shoe and the cards.
+    fn cancelled(&self, asked: &Asked, pool: PoolId) -> Option<(&[Alike], Vec<Alike>)> {
         let program = asked.machine.program;
         let PoolOp::Modified { pool, ref modifiers } = program[pool] else { return None };
         let [Modifier::Cancel { others: Arg::Computed(others) }] = modifiers[..] else {
             return None;
         };
         let ValueOp::Ask { pool: others, .. } = program[others] else { return None };
-        let mut left = self.named(asked, pool)?.to_vec();
-        self.each_run(asked, others, &mut |value, mut count| {
-            for run in left.iter_mut().rev().filter(|run| run.value == value) {
-                let taken = count.min(run.count);
-                (run.count, count) = (run.count - taken, count - taken);
-            }
-        })?;
-        left.retain(|run| run.count > 0);
-        left.dedup_by(|next, run| {
-            let is_same = (run.value, run.die) == (next.value, next.die);
-            run.count += if is_same { next.count } else { 0 };
-            is_same
-        });
-        Some(left)
+        let mut all = Vec::new();
+        self.gather(asked, others, &mut all)?;
+        Some((self.named(asked, pool)?, all))
     }
 
-    /// Visits the members of a pool that is made only of names.
-    fn each_run(
-        &self,
-        asked: &Asked,
-        pool: PoolId,
-        visit: &mut dyn FnMut(Word, u64),
-    ) -> Option<()> {
+    /// Adds the members of a pool that is made only of names.
+    fn gather(&self, asked: &Asked, pool: PoolId, all: &mut Vec<Alike>) -> Option<()> {
         match &asked.machine.program[pool] {
             PoolOp::Join(terms) => terms.iter().try_for_each(|term| match *term {
-                Term::Pool(pool) => self.each_run(asked, pool, visit),
-                Term::Member(Sign::Plus, total) => {
-                    asked.total(total).filter(|it| it.as_whole().is_some()).map(|it| visit(it, 1))
-                }
-                Term::Member(Sign::Minus, _) => None,
+                Term::Pool(pool) => self.gather(asked, pool, all),
+                Term::Member(..) => None,
             }),
-            PoolOp::Members(totals) => {
-                totals.iter().try_for_each(|&total| asked.total(total).map(|it| visit(it, 1)))
-            }
-            _ => self
-                .named(asked, pool)
-                .map(|runs| runs.iter().for_each(|run| visit(run.value, run.count))),
+            PoolOp::Members(totals) => totals
+                .iter()
+                .try_for_each(|&total| asked.total(total).map(|it| all.push(Alike::one(it)))),
+            _ => self.named(asked, pool).map(|runs| all.extend(runs)),
         }
     }
 
-    fn named(&self, asked: &Asked, pool: PoolId) -> Option<&[Run]> {
+    fn named(&self, asked: &Asked, pool: PoolId) -> Option<&[Alike]> {
         let PoolOp::Local(name) = asked.machine.program[pool] else { return None };
-        if let Pool::Hand(runs) = &self.all[asked.word(name).as_pool()?] {
+        if let Kept::Hand(runs) = &self.all[asked.word(name).as_pool()?] {
             Some(runs)
         } else {
             None
         }
     }
 
-    fn number(&mut self, pool: Pool) -> Word {
+    fn number(&mut self, pool: Kept) -> Word {
         let bytes = 80
             + match &pool {
-                Pool::Hand(runs) => size_of_val(&**runs) as u64,
-                Pool::Answers(answers) => answers.bytes(),
+                Kept::Hand(runs) => size_of_val(&**runs) as u64,
+                Kept::Answers(answers) => answers.bytes(),
             };
         let (number, is_new) = self.all.insert_full(pool);
         self.bytes += if is_new { bytes } else { 0 };
         Word::pool(number)
+    }
+}
+
+/// What a `.cancel` leaves. Among equal members those are the earlier.
+fn left_of(runs: &[Alike], others: &[Alike]) -> Box<[Alike]> {
+    let mut left = runs.to_vec();
+    for &Alike { value, mut count, .. } in others {
+        for run in left.iter_mut().rev().filter(|run| run.value == value) {
+            let taken = count.min(run.count);
+            (run.count, count) = (run.count - taken, count - taken);
+        }
+    }
+    left.retain(|run| run.count > 0);
+    left.dedup_by(|next, run| {
+        let is_same = (run.value, run.die) == (next.value, next.die);
+        run.count += if is_same { next.count } else { 0 };
+        is_same
+    });
+    left.into()
+}
+
+impl Alike {
+    fn one(value: Word) -> Self {
+        Self { value, count: 1, die: None }
     }
 }
 

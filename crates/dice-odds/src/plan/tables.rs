@@ -15,7 +15,7 @@ use super::names::Binding;
 use crate::algebra::Odds;
 use crate::budget::cost;
 use crate::method::Method;
-use crate::stop::{Attempt, Stop, unless_nothing};
+use crate::stop::{Attempt, unless_nothing};
 use crate::turn::{Keys, Machine, Part, Site, Turn, Word};
 use crate::weights::big;
 
@@ -98,7 +98,7 @@ impl Tables {
         site: &Site,
     ) -> Attempt<Table> {
         let (budget, first) = (planner.budget, self.words.len());
-        let held = || self.held.answer(site, machine, &mut self.words).ok_or(Stop::Declined);
+        let held = || self.held.answer(site, machine, &mut self.words, budget);
         if let Some(ways) = planner.methods().attempt(Method::Bags, held)? {
             budget.spend(200 + cost([ways.len(), 60]))?;
             let (rows, total) = (ways.len(), ways.iter().sum::<u64>());

@@ -41,6 +41,14 @@ impl Bag {
         self.ways.iter()
     }
 
+    /// The hand, if it is sure.
+    pub(super) fn only(&self) -> Option<&Hand> {
+        self.ways
+            .first()
+            .filter(|(_, ways)| **ways == self.total && !self.leaks)
+            .map(|(hand, _)| hand)
+    }
+
     pub fn tail(&self) -> Tail {
         if self.leaks { Tail::Unknown } else { Tail::None }
     }

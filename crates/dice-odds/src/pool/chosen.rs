@@ -115,7 +115,8 @@ impl Engine<'_> {
         };
         let order = pool.steps[cut..].iter().map(Order::needed_by);
         let order = order.fold(self.order_for(pool, readings), Order::max);
-        let hands = self.hands(&chosen, order, horizon)?;
+        let of_inner = mapping.map(|_| Horizon::open(self, &chosen));
+        let hands = self.hands(&chosen, order, of_inner.as_ref().unwrap_or(horizon))?;
         let mut mixer = Mixer::new(self.budget);
         for (hand, ways) in hands.iter() {
             let mut rest = mapping.map_or_else(|| Pool::of_hand(hand), |it| it.pool_of_hand(hand));

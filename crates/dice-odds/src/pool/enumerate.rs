@@ -166,7 +166,14 @@ impl Engine<'_> {
             early_keep: early_keep.as_ref(),
             later: None,
         };
-        let mut hands = Bag::certain(Hand::new());
+        // Members that are certain wait to be added all at once, as the 52 of a bag do.
+        let (mut hands, mut certain) = (Bag::certain(Hand::new()), Hand::new());
+        let followed = |hands: Bag, certain: Hand| match certain.is_empty() {
+            true => Ok(hands),
+            false => {
+                hands.followed_by(self.budget, &Bag::certain(certain), |hand| lister.tidy(hand))
+            }
+        };
         for part in &pool.parts {
             let (one, count) = match part {
                 Part::Group(group) => (lister.member(group)?, group.count),
@@ -180,6 +187,17 @@ impl Engine<'_> {
                 }
                 Part::Shared(_) => return Err(Stop::Declined),
             };
+            if let Some(only) = one.only() {
+                let members = cost([size(count), only.len()]);
+                self.budget.spend(members.saturating_mul(20))?;
+                self.budget.check_room(cost([
+                    size(members).saturating_add(certain.len()),
+                    4 * size_of::<Member>(),
+                ]))?;
+                certain.extend(only.iter().cycle().take(size(members)).cloned());
+                continue;
+            }
+            hands = followed(hands, std::mem::take(&mut certain))?;
             if early_keep.is_none() && one.iter().all(|(hand, _)| hand.len() == 1) {
                 self.budget.check_room(cost([
                     size(sorted_rolls(count, one.len())),
@@ -193,6 +211,7 @@ impl Engine<'_> {
                 hands = hands.followed_by(self.budget, &one, |hand| lister.tidy(hand))?;
             }
         }
+        hands = followed(hands, certain)?;
         let lister = Lister { early_keep: None, ..lister };
         hands = pool.steps.iter().try_fold(hands, |hands, step| lister.apply(hands, step))?;
         if inner == order {

@@ -40,19 +40,27 @@ impl Engine<'_> {
             // The face may be one that is never kept.
             let score = self.read(one, &mut [Reading { ceiling: None, ..reading.clone() }]);
             let (score, weight) = (score.map_err(Stop::if_reached)?, big::from_words(weight));
+            let mut room = budget.lease(cost([size(kept.end), 200]))?;
             let mut next = Vec::from_iter((0..=kept.end).map(|_| Mixer::new(budget)));
             for (placed, mut sum) in (0..).zip(sums).filter(|(_, sum)| !sum.is_empty()) {
                 let members = if placed < kept.end { count - placed } else { 0 };
                 let (ways, of) =
                     self.showing(members, kept.end - placed, [&weight, &left], is_deck)?;
-                let last = placed + ways.len() as u64 - 1;
+                // How many rolls of the body the sum has yet to be given.
+                let mut owed = 0;
                 for (now, ways) in (placed..).zip(ways) {
                     if !ways.is_zero() {
+                        if owed > 0 {
+                            sum = sum.plus(
+                                budget,
+                                &score.repeated(budget, std::mem::take(&mut owed))?,
+                            )?;
+                        }
+                        // Each sum is longer than the last, and so cannot take the room which that has left.
+                        budget.extend(&mut room, sum.bytes())?;
                         next[size(now)].add(sum.copy(budget)?, ways, &of)?;
                     }
-                    if now < last && kept.contains(&now) {
-                        sum = sum.plus(budget, &score)?;
-                    }
+                    owed += u64::from(kept.contains(&now));
                 }
             }
             let finish = |sum: Mixer| sum.finish(&Tail::None)?.approximated(budget);

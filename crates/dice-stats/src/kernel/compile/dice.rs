@@ -75,14 +75,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn die(&mut self, faces: &Faces<ValueId>) -> Option<Kindred> {
-        self.steps(faces.steps())?;
-        // A chance is no whole number, which is all that a lane holds.
-        let die = faces.settle(&mut |&id| match self.program[id].constant() {
-            Some(value) => {
-                self.node(|_| Some(())).map_or_else(|| self.constant(id), |()| Ok(value))
-            }
-            None => self.constant(id),
-        });
+        self.steps(faces.steps() + cost::MOST_FOR_A_NODE * faces.operands().count() as u64)?;
+        // The 0.25 of a `chance` is taken as written, since only whole numbers can be compiled.
+        let die = faces
+            .settle(&mut |&id| self.program[id].constant().map_or_else(|| self.constant(id), Ok));
         self.kindred(kind(&die.ok()??).clone())
     }
 
