@@ -146,7 +146,10 @@ fn every_method_runs_and_can_be_turned_off_alone() {
 
 /// A few methods wait for more dice, or more uses of a name, than the other generators give.
 fn rare_shape(generator: &mut Generator, number: u64) -> Expr {
-    let text = match number % 5 {
+    let text = match number % 6 {
+        5 => {
+            "let p=draw(N, d[1..4:2]); wins(each x in p.keep_first(F); x//2, each x in p.drop_first(1); x//2)"
+        }
         3 => "each x in Nd4kh2; (x)d2+F",
         4 => {
             "def f(b, n) = if n>=N then n else let c=draw(1, b); f(b.cancel(c), n+sum(c)); f(bag(d[1:3,2:F,4]), 0)"

@@ -6,7 +6,7 @@ use dice_core::{Error, ErrorKind, Expr, Number, Result, Rollable};
 
 use crate::budget::{Budget, cost};
 use crate::method::{Method, Methods};
-use crate::plan::{Ceilings, Planner};
+use crate::plan::{Ceilings, Planner, too_rare};
 use crate::pool::Engine;
 use crate::stop::Stop;
 use crate::{Chance, Distribution, Options};
@@ -145,20 +145,28 @@ impl Options {
         loop {
             budget.set_leeway(leeway);
             let mut planner = Planner::new(Engine::new(methods, leeway), program, &ceilings);
-            let odds = match planner.subject(subject) {
-                Err(Stop::TooRare(run)) => {
-                    leeway = leeway_for(methods, (program, subject), run, leeway)
-                        .map_err(|it| program.attribute(it))?;
-                    continue;
+            let odds = planner
+                .subject(subject)
+                .and_then(|odds| Ok(Distribution::new(odds.compact(budget)?)));
+            let excess = odds
+                .as_ref()
+                .map_or(f64::INFINITY, |odds| odds.unresolved_chance() / self.tolerance());
+            leeway = match (odds, planner.conditions.too_rare) {
+                (Ok(odds), _) if excess < 0.999 => {
+                    return Ok(odds.with_condition(planner.conditions.chance));
                 }
-                odds => odds.map_err(|stop| program.attribute(stop.into_error()))?,
+                // Many pools may each leave a little, and together too much.
+                (Ok(_), None) => leeway / (4.0 * excess),
+                (Err(stop), None) => return Err(program.attribute(stop.into_error())),
+                // A process whose every way on is too rare is refused as a limit, but as none that a user can raise.
+                (Err(Stop::Failed(error)), _)
+                    if error.kind() != ErrorKind::Limit || error.limit().is_some() =>
+                {
+                    return Err(program.attribute(error));
+                }
+                (_, Some(run)) => leeway_for(methods, (program, subject), run, leeway)
+                    .map_err(|it| program.attribute(it))?,
             };
-            let odds = Distribution::new(odds.compact(budget)?).with_condition(planner.condition);
-            // Many pools may each leave a little, and together too much.
-            match odds.unresolved_chance() / self.tolerance() {
-                ..0.999 => return Ok(odds),
-                excess => leeway /= 4.0 * excess,
-            }
         }
     }
 }
@@ -181,10 +189,6 @@ fn leeway_for(
             Err(error)
         }
         _ if leeway > LEAST_TOLERANCE => Ok((leeway * leeway).max(LEAST_TOLERANCE)),
-        _ => {
-            let message =
-                "the condition of this `given` holds, if at all, with a chance of less than 1e-300";
-            Err(Error::new(ErrorKind::Limit, message).or_at(program.about(run).span))
-        }
+        _ => Err(too_rare().or_at(program.about(run).span)),
     }
 }

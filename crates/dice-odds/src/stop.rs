@@ -1,6 +1,5 @@
 //! Why the solver stopped short of some odds. Only the first reason ever reaches a user.
 
-use dice_core::internals::program::Id;
 use dice_core::{Error, ErrorKind, Span};
 
 /// Some odds, or why there are none.
@@ -12,13 +11,11 @@ pub(crate) enum Stop {
     Failed(Error),
     /// A method cannot do this part. Whoever [tried](crate::method::Methods::attempt) it goes on to the next.
     Declined,
-    /// A call has come back to itself, and none of its odds are known yet. Whatever mixes cases leaves
+    /// None of its odds are known yet: a call has come back to itself, or a `given` is too rare for the leeway. Whatever mixes cases leaves
     /// this one [out](unless_nothing), as unresolved weight.
     NothingYet,
     /// A part lay too deep for the stack. It is solved from the bottom, and then all is tried again.
     Postponed,
-    /// The conditions of this run hold in none of the cases that are resolved. All is tried again with less leeway.
-    TooRare(Id),
 }
 
 impl Stop {
@@ -45,7 +42,7 @@ impl Stop {
             Self::Failed(error) if matches!(error.kind(), Arithmetic | Endless | Invalid) => {
                 Self::Declined
             }
-            Self::TooRare(_) => Self::Declined,
+
             other => other,
         }
     }

@@ -157,7 +157,9 @@ impl Facts {
 
     #[inline]
     pub(super) fn absorb(&mut self, child: &Expr, used: Use) {
-        if let (true, Node::Local(name)) = (used.is_drawn_from, child.unlabelled().node()) {
+        if used.is_drawn_from
+            && let Node::Local(name) = child.unlabelled().node()
+        {
             self.note_use(name, used);
         }
         let child = child.facts();

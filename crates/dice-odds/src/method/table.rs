@@ -50,7 +50,7 @@ methods! {
     Symbols "symbols" "counts symbols die by die",
     Share "share" "leaves a pool that is named within a pool unlisted",
     Against "against" "leaves unlisted the pool that another is cancelled by or tested against",
-    Each "each" "works out the body of an `each` once for all the members that are alike",
+    Alike "alike" "takes one member for all that are alike, in an `each` or a `draw`",
     Map "map" "leaves unlisted the pool of an `each`, with a table of what each value comes to",
     DieByDie "die-by-die" "adds up what each die gives to several answers",
     Place "place" "reads the highest or the nth as a keep of one",

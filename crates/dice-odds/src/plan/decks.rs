@@ -8,6 +8,7 @@ use super::Planner;
 use super::picks::Picks;
 use crate::algebra::Odds;
 use crate::budget::{cost, size};
+use crate::method::Method;
 use crate::pool::{Member, Pool, Source, values_of};
 use crate::stop::Attempt;
 
@@ -37,9 +38,15 @@ impl Planner<'_> {
         let count = self.amount(count, Amount::Cards, picks)?;
         let cards = match self.certain_hand(pool)? {
             Some(hand) => values_of(hand),
-            None => self
-                .deeper(|planner| planner.pool(pool, picks))
-                .and_then(|pool| self.pick_hand(&pool, false, picks))?,
+            None => {
+                let pool = self.deeper(|planner| planner.pool(pool, picks))?;
+                if let Some(fewer) =
+                    self.methods().attempt(Method::Alike, || self.engine.any_of(&pool, count))?
+                {
+                    return Ok(fewer);
+                }
+                self.pick_hand(&pool, false, picks)?
+            }
         };
         Ok(Pool::dealt(count, Odds::of_members(self.budget, cards)?, None))
     }

@@ -32,7 +32,7 @@ impl Planner<'_> {
             (self.deeper(|planner| planner.pool(each.pool, picks))?, self.methods());
         let ceiling = self.ceilings.of(each.pool).filter(|_| methods.allow(Method::Ceiling));
         let independent = || self.engine.independent(&pool, ceiling)?.ok_or(Stop::Declined);
-        if let Some(groups) = methods.attempt(Method::Each, independent)? {
+        if let Some(groups) = methods.attempt(Method::Alike, independent)? {
             return self.results(each, &groups, picks);
         }
         let mapping = || self.mapping(each, &pool, picks.len()).map_err(Stop::if_reached);

@@ -8,13 +8,25 @@ use dashu_int::UBig;
 use dice_core::internals::Ranges;
 use dice_core::internals::program::{Control, Id, Op, PoolOp, ValueId, ValueOp};
 use dice_core::internals::rules;
+use dice_core::{Error, ErrorKind};
 
 use super::Planner;
 use super::choice::{Truth, Visit};
 use crate::Chance;
 use crate::algebra::{Mixer, Odds, Share, Tail};
+use crate::budget::cost;
 use crate::stop::{Attempt, Stop};
 use crate::weights::big;
+
+/// What the planner has seen of the runs of a roll.
+#[derive(Default)]
+pub(crate) struct Conditions {
+    /// How likely they are, if the whole roll is one.
+    pub chance: Option<Chance>,
+    /// The first that held in no case that was resolved. All of its weight is unresolved, which may be little enough: in
+    /// `let a = d6x; (let b = d6x; given b>a; b)` that is so only of the highest `a`.
+    pub too_rare: Option<Id>,
+}
 
 /// How the tries of a run end.
 #[derive(Default)]
@@ -53,7 +65,7 @@ impl<'a> Planner<'a> {
     ) -> Attempt<(Share, Tail)> {
         let (mut verdicts, first) = (Verdicts::default(), self.program.operands(run)[0]);
         let visit: &mut Visit = &mut |planner, rest, ways, of| match planner.ceilings.tried {
-            Some(tried) if tried == run => Err(Stop::TooRare(run)),
+            Some(tried) if tried == run => Err(too_rare().into()),
             _ => visit(planner, rest, ways, of),
         };
         let (followed, is_final) = self.with_finality(|planner| {
@@ -62,20 +74,19 @@ impl<'a> Planner<'a> {
         followed?;
         let Verdicts { passes, fails, is_short, failed } = verdicts;
         if passes.ways.is_zero() {
-            let never =
-                |condition: ValueId| rules::never_given().or_at(self.program.about(condition).span);
-            let is_impossible = failed.filter(|_| fails.ways == fails.of);
-            return Err(match is_impossible {
-                Some(condition) => never(condition).into(),
-                None if !is_final => Stop::NothingYet,
-                None => (Ranges::of(self.program).impossible_condition(run))
-                    .map_or(Stop::TooRare(run), |condition| never(condition).into()),
-            });
+            self.budget.spend(cost([self.program.ids().len(), 200]))?;
+            let proven =
+                || is_final.then(|| Ranges::of(self.program).impossible_condition(run)).flatten();
+            if let Some(condition) = failed.filter(|_| fails.ways == fails.of).or_else(proven) {
+                return Err(rules::never_given().or_at(self.program.about(condition).span).into());
+            }
+            self.conditions.too_rare = self.conditions.too_rare.or(is_final.then_some(run));
+            return Err(Stop::NothingYet);
         }
         if self.program.outermost_run() == Some(run) {
             let total = big::product(self.budget, &passes.of, &fails.of)?;
             let (passing, failing) = (passes.ways * &fails.of, &fails.ways * passes.of);
-            self.condition =
+            self.conditions.chance =
                 Some(Chance::new(passing.clone(), &(&total - passing - failing), &total));
         }
         Ok((fails, if is_short { Tail::Unknown } else { Tail::None }))
@@ -139,4 +150,11 @@ impl<'a> Planner<'a> {
         }
         Ok(tail)
     }
+}
+
+#[cold]
+pub(crate) fn too_rare() -> Error {
+    let message =
+        "the condition of this `given` holds, if at all, with a chance of less than 1e-300";
+    Error::new(ErrorKind::Limit, message)
 }

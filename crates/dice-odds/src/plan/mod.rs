@@ -47,12 +47,13 @@ use calls::Calls;
 pub(crate) use ceiling::Ceilings;
 use depth::Depth;
 use explore::Turns;
+use given::Conditions;
+pub(crate) use given::too_rare;
 use leaves::Leaves;
 use memo::{Key, Memo};
 use names::Names;
 pub(crate) use runaway::largest_number;
 
-use crate::Chance;
 use crate::algebra::Odds;
 use crate::budget::{Budget, cost};
 use crate::method::{Method, Methods};
@@ -74,8 +75,7 @@ pub(crate) struct Planner<'a> {
     turns: Turns,
     leaves: Leaves,
     depth: Depth,
-    /// How likely the conditions are, if the whole roll is a run that has some.
-    pub condition: Option<Chance>,
+    pub conditions: Conditions,
 }
 
 impl<'a> Planner<'a> {
@@ -96,7 +96,7 @@ impl<'a> Planner<'a> {
             turns: Turns::default(),
             leaves: Leaves::default(),
             depth: Depth::default(),
-            condition: None,
+            conditions: Conditions::default(),
         }
     }
 

@@ -227,7 +227,7 @@ impl<'a> Planner<'a> {
     ) -> Attempt<Odds> {
         let Inquiry { readers, numbers, .. } = inquiry;
         self.each_case(&mut |planner, picks| {
-            let (asked, numbers) =
+            let (mut asked, numbers) =
                 planner.with_all(names.iter().map(|&slot| (slot, None)), |planner| {
                     planner.suppose(names, &supposed, picks)?;
                     let asked = readers.iter().map(|reader| match inquiry.contests.get(reader) {
@@ -238,6 +238,7 @@ impl<'a> Planner<'a> {
                     let numbers = numbers.iter().map(|&slot| planner.names.total(slot));
                     Attempt::Ok((asked, numbers.collect::<Attempt<Vec<_>>>()?))
                 })?;
+            planner.engine.remap(&mut asked)?;
             let odds = planner.joint_answers(&asked, names, inquiry)?;
             Ok(match (readers.len(), &numbers[..]) {
                 (1, _) => odds.map(planner.budget, |only| {
@@ -294,11 +295,9 @@ impl<'a> Planner<'a> {
 
     fn question(&mut self, reader: ValueId, picks: &mut Picks) -> Attempt<Asked> {
         match self.program[reader] {
-            ValueOp::Total(pool) | ValueOp::Ask { pool, .. } => {
-                let (mut pool, mut reading) = self.asked(reader, pool.into(), picks)?;
-                self.engine.unmap(&mut pool, std::slice::from_mut(&mut reading))?;
-                Ok(Asked::Read(pool, reading.measure))
-            }
+            ValueOp::Total(pool) | ValueOp::Ask { pool, .. } => self
+                .asked(reader, pool.into(), picks)
+                .map(|(pool, reading)| Asked::Read(pool, reading.measure)),
             ValueOp::Wins(ours, theirs) => {
                 Ok(Asked::Wins([self.pool(ours, picks)?, self.pool(theirs, picks)?]))
             }

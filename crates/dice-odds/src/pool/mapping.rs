@@ -8,9 +8,11 @@ use std::rc::Rc;
 use dice_core::internals::rules::Joint;
 use dice_core::{Result, Value};
 
-use super::{DieId, Engine, Hand, Horizon, Measure, Member, Part, Pool, Reading, Source, Step};
+use super::{
+    Deck, DieId, Engine, Hand, Horizon, Measure, Member, Part, Pool, Reading, Source, Step,
+};
 use crate::algebra::Odds;
-use crate::budget::{Lease, cost};
+use crate::budget::{Budget, Lease, cost};
 
 pub(crate) struct Mapping {
     /// What becomes of each value that a member may have, ascending. `None` if it is left out.
@@ -54,6 +56,30 @@ impl Mapping {
         hand.retain_mut(|member| {
             self.shown(&member.value).map(|it| *member = it.clone()).is_some()
         });
+    }
+
+    /// The deck of what its cards come to, unless that is rolled or any is left out.
+    pub(super) fn of_deck(&self, budget: &Budget, deck: &Deck) -> Result<Option<Deck>> {
+        if !self.images.iter().all(|(_, image)| matches!(image, Some(Source::Shown(_)))) {
+            return Ok(None);
+        }
+        let image = |card| Ok(self.shown(&card).map_or(card, |member| member.value.clone()));
+        Ok(Some(Deck {
+            count: deck.count,
+            cards: deck.cards.map(budget, image)?.into(),
+            die: None,
+        }))
+    }
+
+    /// Whether both are certain, and do the same.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let is_same = |((a, _), (b, _)): (&(Value, _), &(Value, _))| {
+            a == b && self.shown(a) == other.shown(b)
+        };
+        self.is_certain
+            && other.is_certain
+            && self.images.len() == other.images.len()
+            && self.images.iter().zip(&other.images).all(is_same)
     }
 
     fn image(&self, value: &Value) -> Option<&Source> {
@@ -138,17 +164,15 @@ impl Engine<'_> {
 
     /// The suits of five cards are five from a deck of suits, which any method can read.
     pub fn mapped(&self, pool: Pool, mapping: Mapping) -> Result<Pool> {
-        if let ([Part::Deck(deck)], []) = (&pool.parts[..], &pool.steps[..])
-            && mapping.images.iter().all(|(_, image)| matches!(image, Some(Source::Shown(_))))
-        {
-            let image = |card| Ok(mapping.shown(&card).map_or(card, |member| member.value.clone()));
-            return Ok(Pool::dealt(deck.count, deck.cards.map(self.budget, image)?, None));
-        }
-        Ok(Pool::only(Part::Mapped(pool.into(), mapping.into())))
+        let deck = match (&pool.parts[..], &pool.steps[..]) {
+            ([Part::Deck(deck)], []) => mapping.of_deck(self.budget, deck)?,
+            _ => None,
+        };
+        Ok(Pool::only(deck.map_or_else(|| Part::Mapped(pool.into(), mapping.into()), Part::Deck)))
     }
 
     /// Turns the total of `each x in 20d6kh10; x*x` into a reading of the `20d6kh10`, in which a 3 scores 9.
-    pub fn unmap(&self, pool: &mut Pool, readings: &mut [Reading]) -> Result<()> {
+    pub(super) fn unmap(&self, pool: &mut Pool, readings: &mut [Reading]) -> Result<()> {
         while let [Part::Mapped(inner, mapping)] = &mut pool.parts[..] {
             self.budget.spend(cost([mapping.images.len(), readings.len(), 50]))?;
             let scored = readings.iter().map(|reading| mapping.scores(&pool.steps, reading));

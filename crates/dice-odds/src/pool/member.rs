@@ -9,6 +9,7 @@ use super::chain::Links;
 use super::{Again, DieId, Engine, Horizon, Measure, Part, Pool, Reading, Source, Step};
 use crate::algebra::{Collector, Mixer, Odds, Tail};
 use crate::budget::cost;
+use crate::stop::{Attempt, Stop};
 use crate::weights::big;
 
 /// The odds of a member that a filter may have dropped. For `d6.drop(<3)`, 3 to 6 are kept in one way each
@@ -55,6 +56,18 @@ impl Engine<'_> {
         let horizon =
             Horizon::new(self, pool, &[Reading { ceiling, ..Reading::of(Measure::Total) }]);
         self.members_of(pool, &horizon)
+    }
+
+    /// So many members of a pool, drawn blind. It declines unless they are all alike: three of `20d6` are a `3d6`.
+    pub fn any_of(&self, pool: &Pool, count: u64) -> Attempt<Pool> {
+        let is_one_group = pool.parts.len() == 1 && count > 0;
+        let groups = is_one_group.then(|| self.independent(pool, None)).transpose()?.flatten();
+        match groups.and_then(|mut groups| groups.pop()) {
+            Some((size, member)) if member.dropped.is_zero() => {
+                Ok(Pool::of(count.min(size), Source::Totals(member.kept.into())))
+            }
+            _ => Err(Stop::Declined),
+        }
     }
 
     /// For each part, how many members it has and the odds of one. `None` unless they are all decks, or dice that add no others.

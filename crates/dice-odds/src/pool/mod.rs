@@ -18,6 +18,7 @@ mod member;
 mod model;
 mod ranked;
 mod reading;
+mod remap;
 mod scores;
 mod shared;
 mod views;

@@ -107,6 +107,14 @@ impl Asked {
             Self::Fold { pools, .. } => pools,
         }
     }
+
+    pub(super) fn pools_mut(&mut self) -> &mut [Pool] {
+        match self {
+            Self::Read(pool, _) => std::slice::from_mut(pool),
+            Self::Wins(pools) => pools,
+            Self::Fold { pools, .. } => pools,
+        }
+    }
 }
 
 impl Engine<'_> {
