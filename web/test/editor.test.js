@@ -58,6 +58,9 @@ visit("it completes functions, methods, dice and definitions, but not a roll", a
   assert.equal(await complete(" ", "repe", "repeat"), " repeat(");
   assert.equal(await complete(" ", "su", "sum"), " sum(");
   assert.equal(await complete("def f(armour) = ", "arm", "armour"), "def f(armour) = armour");
+  assert.equal(await complete(" ", "chan", "chance"), " chance(");
+  assert.equal(await complete("each pips in 3d6; ", "pi", "pips"), "each pips in 3d6; pips");
+  assert.equal(await complete("def stat = 4d6dl\n2", "d:st", "stat"), "def stat = 4d6dl\n2d:stat");
   await visitor.write("def dmg(str) = d8 + ");
   await visitor.editor.pressSequentially("str\ndmg", { delay: 150 });
   assert.equal(await visitor.text(), "def dmg(str) = d8 + str\ndmg");

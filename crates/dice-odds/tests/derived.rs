@@ -172,7 +172,14 @@ fn pooled_options_cover_every_later_call() -> Result<()> {
 #[cfg(feature = "serde")]
 #[test]
 fn json_is_read_back() {
-    for roll in ["100d6", "d6x", "max(d6x,d4)", "exact(d4/3)", "tuple(d2,d[{a},{}],\"x\",0.5)"] {
+    for roll in [
+        "100d6",
+        "d6x",
+        "max(d6x,d4)",
+        "exact(d4/3)",
+        "let r=d6x; given r>7; r",
+        "tuple(d2,d[{a},{}],\"x\",0.5)",
+    ] {
         let json = serde_json::to_string(&odds(roll)).unwrap();
         let read: Distribution = serde_json::from_str(&json).unwrap();
         assert_eq!(serde_json::to_string(&read).unwrap(), json, "{roll}");

@@ -202,3 +202,9 @@ def test_a_mean_that_does_not_exist_is_none():
     for odds, table in (both, pickle.loads(pickle.dumps(both))):
         assert (odds.mean, odds.variance, odds.std_dev, list(table.values())) == (None, None, None, [None])
         assert table.to_pandas().isna().all(axis=None)
+
+
+def test_the_chance_of_a_condition_is_kept():
+    odds = dice.odds("let r = d6; given r>4; r")
+    assert odds.condition == pickle.loads(pickle.dumps(odds)).condition == Fraction(1, 3)
+    assert dice.odds("d6").condition is None
