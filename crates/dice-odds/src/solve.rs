@@ -175,6 +175,7 @@ impl Options {
 ///
 /// None does in `let r = d6x; given r=6; r`. That shows once the die is followed only as far as the condition can tell.
 #[cold]
+#[inline(never)]
 fn leeway_for(
     methods: Methods,
     (program, subject): (&Program, &Subject),

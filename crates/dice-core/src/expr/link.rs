@@ -16,7 +16,16 @@ use crate::{Error, ErrorKind, Expr, Result};
 const MAX_REBUILT: usize = 1 << 18;
 
 /// A table of the definitions, and of any from other tables that they use.
-pub fn link(mut definitions: Vec<Definition>) -> Result<Arc<Table>> {
+pub fn link(definitions: Vec<Definition>) -> Result<Arc<Table>> {
+    // Most files have none, and the page's first chart then need not download the rest of this.
+    match definitions.is_empty() {
+        true => Ok(Arc::new(Table { signatures: Vec::new(), definitions, places: HashMap::new() })),
+        false => link_some(definitions),
+    }
+}
+
+#[inline(never)]
+fn link_some(mut definitions: Vec<Definition>) -> Result<Arc<Table>> {
     let names = definitions.iter().map(|definition| definition.name.clone());
     let merger = Merger::new(names, definitions.iter().map(|definition| &definition.body));
     definitions.iter_mut().for_each(|definition| definition.body = merger.opened(&definition.body));

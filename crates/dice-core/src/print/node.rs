@@ -202,6 +202,7 @@ impl<'a> Printer<'a> {
     }
 
     /// An `each`, as far as the end of its pool.
+    #[inline(never)]
     fn each(&mut self, names: String, pool: &'a Expr, cx: Context) {
         self.show(format_args!("each {names} in "));
         let Node::Range(low, high) = pool.node() else {

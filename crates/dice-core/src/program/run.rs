@@ -21,6 +21,7 @@ impl Program {
     }
 
     /// The steps of a run as far as its last `given`, and what follows that.
+    #[inline(never)]
     pub fn links(&self, run: Id) -> (Vec<Link>, Id) {
         let (mut links, mut id) = (Vec::new(), self.operands(run)[0]);
         loop {

@@ -22,6 +22,7 @@ impl Parser<'_> {
         self.at_keyword("each") && words() == Some(true)
     }
 
+    #[inline(never)]
     pub(super) fn each(&mut self, start: usize, context: Context) -> Result<Operand> {
         let is_tuple = self.peek() == b'(';
         let names = if is_tuple { self.name_list()? } else { vec![self.new_name()?] };

@@ -321,6 +321,7 @@ impl Odds {
 
     /// Applies a function to each pair of values. This works for any operation, at the price of a
     /// lookup for each pair, so sums, products and comparisons have faster methods.
+    #[inline(never)]
     pub fn combine(
         &self,
         budget: &Budget,

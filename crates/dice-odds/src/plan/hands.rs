@@ -51,6 +51,7 @@ impl Planner<'_> {
         }
     }
 
+    #[inline(never)]
     fn hand(&mut self, id: PoolId) -> Attempt<Hand> {
         let hand = self.members(id).map_err(|stop| stop.or_at(self.program.about(id).span))?;
         self.budget.spend(cost([hand.len() + 4, 10]))?;

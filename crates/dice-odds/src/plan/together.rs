@@ -238,7 +238,9 @@ impl<'a> Planner<'a> {
                     let numbers = numbers.iter().map(|&slot| planner.names.total(slot));
                     Attempt::Ok((asked, numbers.collect::<Attempt<Vec<_>>>()?))
                 })?;
-            planner.engine.remap(&mut asked)?;
+            if asked.iter().flat_map(Asked::pools).any(Pool::is_mapped) {
+                planner.engine.remap(&mut asked)?;
+            }
             let odds = planner.joint_answers(&asked, names, inquiry)?;
             Ok(match (readers.len(), &numbers[..]) {
                 (1, _) => odds.map(planner.budget, |only| {

@@ -13,6 +13,7 @@ use crate::weights::big;
 
 impl Engine<'_> {
     /// Deals one card after another, each from what its hand has left in the deck.
+    #[inline(never)]
     pub(super) fn deals(&self, deck: &Deck, order: Order) -> Result<Bag> {
         let (budget, &Deck { count, cards: ref deck, die }) = (self.budget, deck);
         budget.afford(cost([size(count), size(count), 32]))?;
@@ -38,6 +39,7 @@ impl Engine<'_> {
         Ok(hands)
     }
 
+    #[inline(never)]
     pub(super) fn mapped_hands(
         &self,
         pool: &Pool,
@@ -65,6 +67,7 @@ impl Engine<'_> {
         Ok(all)
     }
 
+    #[inline(never)]
     pub(super) fn hands_against(
         &self,
         relation: Relation,
@@ -99,6 +102,7 @@ impl Engine<'_> {
     }
 
     /// The hands must be in the order rolled.
+    #[inline(never)]
     pub(super) fn made_unique(&self, hands: &Bag, horizon: &Horizon) -> Result<Bag> {
         let mut all = Bag::new(hands.total.clone(), hands.leaks);
         for (hand, ways) in hands.iter() {

@@ -43,6 +43,7 @@ impl Engine<'_> {
     }
 
     /// The same for a definition, which has these odds. They are better in each round, if it comes back to itself.
+    #[inline(never)]
     pub fn meet_defined(&mut self, odds: Rc<Odds>) -> Result<DieId> {
         let known = &mut self.dice.defined;
         self.budget.spend(cost([known.len(), 2]))?;

@@ -336,6 +336,7 @@ impl Lister<'_> {
     }
 
     /// A member that has exploded, followed by the dice that it adds.
+    #[inline(never)]
     fn chain(&self, first: &Member, go: &Bag, stop: &Bag, limit: Option<u64>) -> Result<Bag> {
         let budget = self.engine.budget;
         if limit.is_none() && go.mass() == go.total {

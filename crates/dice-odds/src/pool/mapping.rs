@@ -172,6 +172,7 @@ impl Engine<'_> {
     }
 
     /// Turns the total of `each x in 20d6kh10; x*x` into a reading of the `20d6kh10`, in which a 3 scores 9.
+    #[inline(never)]
     pub(super) fn unmap(&self, pool: &mut Pool, readings: &mut [Reading]) -> Result<()> {
         while let [Part::Mapped(inner, mapping)] = &mut pool.parts[..] {
             self.budget.spend(cost([mapping.images.len(), readings.len(), 50]))?;

@@ -73,7 +73,9 @@ impl<'a> Engine<'a> {
     /// [shared](Part::Shared) parts, whose hands cannot be listed.
     pub fn read(&self, mut pool: Pool, readings: &mut [Reading]) -> Attempt<Odds> {
         let methods = self.methods;
-        self.unmap(&mut pool, readings)?;
+        if pool.is_mapped() {
+            self.unmap(&mut pool, readings)?;
+        }
         let has_place =
             |reading: &Reading| matches!(reading.measure, Measure::Answer(Query::Place { .. }));
         if readings.iter().any(has_place)
@@ -110,6 +112,9 @@ impl<'a> Engine<'a> {
         horizon: &Horizon,
     ) -> Attempt<Odds> {
         match method {
+            Method::DieByDie | Method::Scores | Method::Views if !pool.is_mapped() => {
+                Err(Stop::Declined)
+            }
             Method::DieByDie => self.each_die_by_die(pool, readings),
             Method::Keep => self.keep_plain_dice(pool, readings),
             Method::Sum => self.add_up(pool, readings, horizon),

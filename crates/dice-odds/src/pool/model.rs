@@ -158,6 +158,12 @@ impl Pool {
         })
     }
 
+    /// Whether any of it is made by an `each`, and has yet to be listed.
+    #[inline]
+    pub fn is_mapped(&self) -> bool {
+        self.depth > 0 && self.all_parts().any(|part| matches!(part, Part::Mapped(..)))
+    }
+
     /// How many parts a step may be copied to.
     pub fn breadth(&self) -> usize {
         self.parts.len()

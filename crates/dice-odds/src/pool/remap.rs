@@ -21,11 +21,9 @@ struct Remapper<'r> {
 
 impl Engine<'_> {
     /// Either each deck is seen through one mapping, which then goes into it; or else each sum is [unmapped](Self::unmap).
+    #[inline(never)]
     pub fn remap(&self, asked: &mut [Asked]) -> Result<()> {
         let pools = || asked.iter().flat_map(Asked::pools);
-        if !pools().flat_map(Pool::all_parts).any(|part| matches!(part, Part::Mapped(..))) {
-            return Ok(());
-        }
         let mut remapper = Remapper { engine: self, shared: BTreeMap::new() };
         match pools().map(|pool| remapper.pool(pool, None)).collect::<Attempt<Vec<_>>>() {
             Ok(new) => asked

@@ -14,6 +14,7 @@ use crate::stop::{Attempt, Stop};
 use crate::weights::big;
 
 impl Engine<'_> {
+    #[inline(never)]
     pub(super) fn add_rolled_scores(&self, pool: &Pool, readings: &[Reading]) -> Attempt<Odds> {
         let ([Part::Mapped(inner, mapping)], [reading]) = (&pool.parts[..], readings) else {
             return Err(Stop::Declined);

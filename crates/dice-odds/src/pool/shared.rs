@@ -41,7 +41,9 @@ impl Engine<'_> {
             self.read_views(&Vec::from_iter(read.iter().map(|(pool, reading)| (*pool, reading))))
         };
         match self.methods.attempt(Method::DieByDie, || self.die_by_die(asked, sums))? {
-            None => self.methods.attempt(Method::Views, views),
+            None if asked.iter().flat_map(Asked::pools).any(Pool::is_mapped) => {
+                self.methods.attempt(Method::Views, views)
+            }
             odds => Ok(odds),
         }
     }
@@ -63,6 +65,7 @@ impl Engine<'_> {
     }
 
     /// In `each x in 10d6!; (x)d4` each die adds something, with all the dice that it leads to.
+    #[inline(never)]
     pub(super) fn each_die_by_die(&self, pool: &Pool, readings: &[Reading]) -> Attempt<Odds> {
         match (&pool.parts[..], readings) {
             ([Part::Mapped(..)], [only]) if pool.size() > 1 => {

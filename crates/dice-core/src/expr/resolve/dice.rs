@@ -12,6 +12,7 @@ use crate::{Die, Expr};
 
 impl<'e> Resolver<'e> {
     /// The faces of a deck, unless it is a pool or they lie in a definition that computes them.
+    #[inline(never)]
     pub(super) fn faces_of(&self, deck: &'e Expr) -> Option<Faces<&'e Expr>> {
         if let Some(die) = deck.deck() {
             return Some(Faces::Of(die.clone()));
@@ -30,6 +31,7 @@ impl<'e> Resolver<'e> {
     }
 
     /// Adds the jobs for what a `draw` draws from.
+    #[inline(never)]
     pub(super) fn plan_deck(&mut self, deck: &'e Expr) {
         match self.faces_of(deck) {
             Some(faces) => {
@@ -63,6 +65,7 @@ impl<'e> Resolver<'e> {
     }
 
     /// A definition that is only a die is that die, with its top and its bottom.
+    #[inline(never)]
     fn defined_die(&mut self, callee: &'e Callee) -> Die {
         let Some(table) = self.calls.table_of(callee) else { return unknown() };
         let definition = table.definition(callee.name());

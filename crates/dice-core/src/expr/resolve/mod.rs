@@ -342,6 +342,7 @@ impl<'e> Resolver<'e> {
         }
     }
 
+    #[inline(never)]
     fn close_run(&mut self, expr: &Expr) {
         let first = self.finished.len() - 1;
         let op = match self.program.bound(self.finished[first]) {

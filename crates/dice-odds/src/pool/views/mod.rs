@@ -36,6 +36,7 @@ struct Asker<'a> {
 
 impl Engine<'_> {
     /// It declines unless the pools are all made from one deck, or one group of dice, and some by an `each`.
+    #[inline(never)]
     pub(super) fn read_views(&self, asked: &[(&Pool, &Reading)]) -> Attempt<Odds> {
         let traced =
             Vec::from_iter(asked.iter().map(|&(pool, reading)| Change::trace(pool, reading)));

@@ -100,7 +100,7 @@ impl FoldSteps for () {
 }
 
 impl Asked {
-    pub(super) fn pools(&self) -> &[Pool] {
+    pub fn pools(&self) -> &[Pool] {
         match self {
             Self::Read(pool, _) => std::slice::from_ref(pool),
             Self::Wins(pools) => pools,
