@@ -13,6 +13,13 @@ interface Props {
 
 const Missing: Contents = () => <p>This could not be loaded. Reload the page while online.</p>;
 
+/** Firefox leaves a link where it is if any of it shows, even with the rest under the bar. */
+function reveal({ target }: Event): void {
+  if (target instanceof Element && target.matches("a:focus-visible")) {
+    target.scrollIntoView({ block: "nearest" });
+  }
+}
+
 export function Dialog({ title, load }: Props) {
   const [open, setOpen] = useState<{ Contents: Contents } | null>(null);
   const dialog = useRef<HTMLDialogElement>(null);
@@ -22,6 +29,7 @@ export function Dialog({ title, load }: Props) {
   useLayoutEffect(() => {
     if (!open) return;
     dialog.current?.showModal();
+    dialog.current?.addEventListener("focusin", reveal);
     // Back changes the page beneath it.
     addEventListener("popstate", close);
     return () => removeEventListener("popstate", close);
