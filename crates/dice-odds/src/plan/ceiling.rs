@@ -18,7 +18,6 @@ use crate::budget::{Budget, cost};
 
 /// What matters of each node; for a pool, of each total among its members. It is empty if nothing
 /// in the roll explodes without end.
-#[derive(Default)]
 pub(crate) struct Ceilings {
     matters: Vec<Option<Interval>>,
     /// A run of which it only matters whether its conditions can hold. Its results would be wrong.

@@ -217,7 +217,7 @@ impl FairDice<'_> {
 }
 
 /// C(n,0), C(n,1) and so on to C(n,n).
-fn binomials(n: u64) -> impl Iterator<Item = UBig> {
+pub(super) fn binomials(n: u64) -> impl Iterator<Item = UBig> {
     (0..=n).scan(UBig::ONE, move |next, k| {
         let after = &*next * (n - k) / (k + 1);
         Some(std::mem::replace(next, after))

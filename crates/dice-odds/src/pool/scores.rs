@@ -6,6 +6,7 @@
 use dashu_int::UBig;
 use dice_core::Result;
 
+use super::fair::binomials;
 use super::keep::places_left;
 use super::{Engine, Horizon, Part, Pool, Reading, Step};
 use crate::algebra::{Mixer, Odds, Tail};
@@ -90,8 +91,8 @@ impl Engine<'_> {
             false => big::power(budget, from, many),
         };
         let (total, others) = (in_order(left, members)?, left - weight);
-        let (mut all, mut choices, mut rest) = (Vec::new(), UBig::ONE, total.clone());
-        for shown in 0..enough {
+        let (mut all, mut rest) = (Vec::new(), total.clone());
+        for (shown, choices) in (0..enough).zip(binomials(members)) {
             let ways = big::product(
                 budget,
                 &in_order(weight, shown)?,
@@ -103,7 +104,6 @@ impl Engine<'_> {
             if rest.is_zero() {
                 return Ok((all, total));
             }
-            choices = choices * (members - shown) / (shown + 1);
         }
         all.push(rest);
         Ok((all, total))
