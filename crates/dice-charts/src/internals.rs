@@ -1,7 +1,7 @@
 //! What `dice-report` borrows, to spell its own figures and tables as the charts do. It is not
 //! public API: it may change in any release.
 
-pub use crate::escape::{csv, distinct, markdown, visible, xml};
+pub use crate::escape::{csv, distinct, markdown, shortened, visible, xml};
 pub use crate::export::{datum, label};
 pub use crate::figures::{
     condition, condition_of, data, field, fixed, fraction_to_chance, grouped, number, percent,
@@ -10,6 +10,7 @@ pub use crate::figures::{
 pub use crate::sheet::{Entry, Sheet, csv_line};
 #[cfg(feature = "typescript")]
 pub use crate::table::json::TableRecord;
+pub use crate::table::map::{Spot, map_of};
 pub use crate::table::{MOST_CELLS, combinations, takes, too_many};
 use crate::{Chart, Series, Table, TextStyle};
 

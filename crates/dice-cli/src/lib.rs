@@ -32,6 +32,7 @@ Examples:
   dice odds d20+5 --at-least 15      the chance of 15 or more
   dice odds 2d6 d12 -o odds.svg      compare two rolls in a picture
   dice odds -f game.dice             the rolls in a file, with its definitions
+  dice strategy -f pig.dice          what best play is worth, and how to play
   dice book rules.toml -o appendix   pages of tables and charts, to print
   dice sim 10d10xkh5 --trials 10M    estimate the odds by rolling
   dice fair d20 rolls.csv            is this real die loaded?
@@ -46,6 +47,7 @@ Notation (quote anything with spaces or any of * < > ! # ; ( ) { } [ ]):
   6d10>=7  sum(3d6)>=10              count dice; compare a total
   + - * / // % **                    arithmetic; / rounds to the nearest
   let r = d20; if r=20 then 2d8      roll once, and use the result
+  best(keep: r, again: d6)           take the option with the highest mean
 
 Exit status: 0 done, 1 input or output failed, 2 bad input, 3 a limit, 130 Ctrl-C, 143 SIGTERM.";
 

@@ -4,6 +4,7 @@
 #![allow(missing_docs, reason = "visible only through `internals`")]
 
 pub use crate::bounds::{Interval, Ranges};
+pub use crate::choose::{Offer, ScriptedChoices};
 pub use crate::combined::{Combiner, Subject, combine, combiner};
 pub use crate::die::exploding::{exploding_end, penetrates};
 pub use crate::die::face::no_faces;
@@ -88,6 +89,22 @@ pub fn translation_warnings(expr: &Expr) -> &[crate::Error] {
 #[inline]
 pub fn resolve(expr: &Expr) -> Result<&program::Program> {
     expr.program()
+}
+
+/// The roll that a decision is in, and the decision as the engines see it.
+pub fn offer<'d>(decision: &crate::Decision<'d>) -> (&'d Expr, &'d Offer) {
+    (decision.roll, decision.offer)
+}
+
+/// What the dice of a roll came to: those before each of its choices, and then those after the last.
+pub fn dice_between_choices(trace: &crate::Trace) -> Vec<Vec<Value>> {
+    let recording = trace.recording();
+    let mut all = vec![Vec::new(); recording.taken.len() + 1];
+    for die in recording.dice() {
+        all[recording.taken.partition_point(|taken| taken.0 <= die.step())]
+            .push(die.value().clone());
+    }
+    all
 }
 
 /// About how many bytes a value takes to print.

@@ -28,6 +28,7 @@
 
 mod bounds;
 mod builders;
+mod choose;
 mod combined;
 mod describe;
 mod die;
@@ -59,7 +60,8 @@ mod value;
 mod yields;
 
 pub use bounds::Bounds;
-pub use builders::{Explosion, Reroll, Test};
+pub use builders::{Among, Explosion, Reroll, Test};
+pub use choose::{Chooser, Decision, Shown};
 pub use combined::{Combined, Rollable};
 pub use die::{Die, Exploding, Face};
 pub use error::{Error, ErrorKind, Fix, Limit, Origin, Remedy, Result, Span};
@@ -69,6 +71,7 @@ pub use limits::Limits;
 pub use number::{Number, Rounding};
 pub use roll::{FromFn, Generator, Randomness, Scripted, Seeded};
 pub use roller::Roller;
+pub use rules::Aim;
 pub use text::Text;
 pub use trace::{Draw, Rolled, Trace};
 pub use value::{Symbols, Value};

@@ -189,6 +189,7 @@ pub fn is_yes_or_no(roll: &Expr) -> bool {
             | Node::Let { body, .. }
             | Node::Unpack { body, .. } => vec![body],
             Node::If { then, otherwise, .. } => vec![then, otherwise],
+            Node::Choose { branches, .. } => branches.iter().collect(),
             Node::Case { arms, otherwise, .. } => {
                 arms.iter().map(|arm| &arm.1).chain([otherwise]).collect()
             }

@@ -1,12 +1,16 @@
 //! The roller: a source of randomness, with its limits and its history.
 
 use std::borrow::Cow;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
+use crate::choose::Offer;
 use crate::combined::Subject;
 use crate::expr::plain::Cost;
 use crate::roll::{self, Drawn, Noting, Scratch, plain};
 use crate::{
-    Expr, FromFn, Generator, Limits, Randomness, Result, Rollable, Scripted, Seeded, Trace, Value,
+    Chooser, Decision, Expr, FromFn, Generator, Limits, Randomness, Result, Rollable, Scripted,
+    Seeded, Trace, Value,
 };
 
 /// Rolls expressions with one source of randomness.
@@ -25,6 +29,18 @@ pub struct Roller<S = Seeded> {
     limits: Limits,
     scratch: Scratch,
     history: Option<Vec<Trace>>,
+    chooser: Asked,
+}
+
+/// A chooser that panics leaves nothing half done, since each roll starts afresh.
+#[derive(Clone, Debug, Default)]
+struct Asked(Option<Arc<AssertUnwindSafe<Box<dyn Chooser>>>>);
+
+impl Asked {
+    #[inline(never)]
+    fn choose(&self, roll: &Expr, offer: &Offer) -> Result<usize> {
+        self.0.as_ref().ok_or_else(roll::no_chooser)?.0.choose(&Decision { roll, offer })
+    }
 }
 
 impl Roller {
@@ -67,13 +83,25 @@ impl<F: FnMut() -> f64> Roller<FromFn<F>> {
 impl<S: Randomness> Roller<S> {
     /// A roller with any source of faces.
     pub fn new(source: S) -> Self {
-        Self { source, limits: Limits::default(), scratch: Scratch::default(), history: None }
+        Self {
+            source,
+            limits: Limits::default(),
+            scratch: Scratch::default(),
+            history: None,
+            chooser: Asked::default(),
+        }
     }
 
     /// Sets what one roll may cost.
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Sets who makes the choices, such as that of `best(d6, 3)`. Without one, a choice is an error.
+    #[must_use]
+    pub fn with_chooser(self, chooser: impl Chooser + 'static) -> Self {
+        Self { chooser: Asked(Some(Arc::new(AssertUnwindSafe(Box::new(chooser))))), ..self }
     }
 
     /// Keeps every result from now on, with its trace, in [`Roller::history`].
@@ -186,7 +214,9 @@ impl<S: Randomness> Roller<S> {
             return self.any_trace(subject).map(Trace::into_total);
         }
         let program = subject.expr().program()?;
-        let total = roll::total(program, &mut self.source, &mut self.scratch, &self.limits)?;
+        let choose = &mut |offer: &Offer| self.chooser.choose(subject.expr(), offer);
+        let total =
+            roll::total(program, &mut self.source, &mut self.scratch, &self.limits, choose)?;
         Ok(subject.finish(total))
     }
 
@@ -199,7 +229,14 @@ impl<S: Randomness> Roller<S> {
     fn trace_within(&mut self, subject: Subject, left: &mut Limits) -> Result<Trace> {
         let program = subject.expr().program()?;
         let mut source = Noting { source: &mut self.source, drawn: Drawn::new(0) };
-        let total = roll::total_within(program, &mut source, &mut self.scratch, left)?;
+        let mut taken = Vec::new();
+        let choose = &mut |offer: &Offer| {
+            self.chooser.choose(subject.expr(), offer).inspect(|&place| taken.push(place))
+        };
+        let total = roll::total_within(program, &mut source, &mut self.scratch, left, choose)?;
+        if !taken.is_empty() {
+            source.drawn.end_with(&taken);
+        }
         let trace = Trace::new(subject.expr().clone(), subject.finish(total), source.drawn);
         if let Some(history) = &mut self.history {
             history.push(trace.clone());

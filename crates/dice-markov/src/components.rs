@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::meter::{Room, cost};
-use crate::{Model, Result, Step, Target};
+use crate::{Meter, Model, Result, Step, Target};
 
 /// Every state, in an order in which those of a component stand together, after any that they lead to.
 pub(crate) struct Components<'m> {
@@ -25,13 +25,21 @@ pub(crate) struct Component<'c> {
 
 impl<'m> Components<'m> {
     pub fn of(model: &Model<'m>) -> Result<Self> {
+        Self::of_graph(model.meter(), model.states(), model.steps(), |state| model.targets(state))
+    }
+
+    pub fn of_graph<'t>(
+        meter: &'m dyn Meter,
+        states: usize,
+        steps: usize,
+        targets: impl Fn(usize) -> &'t [Target],
+    ) -> Result<Self> {
         /// It marks the place of a state whose component is finished, which is then too high to lower any rank.
         const FINISHED: u32 = 1 << 31;
         const UNMET: u32 = u32::MAX;
 
-        let states = model.states();
-        let mut room = Room::of(model.meter(), cost([states, 9]))?;
-        model.meter().spend(cost([states, 10]) + cost([model.steps(), 3]))?;
+        let mut room = Room::of(meter, cost([states, 9]))?;
+        meter.spend(cost([states, 10]) + cost([steps, 3]))?;
         // The states whose component is not finished. A state's rank is at first its place among them, and then the
         // lowest place that it is known to lead back to.
         let (mut open, mut ranks) = (Vec::new(), vec![UNMET; states]);
@@ -43,7 +51,7 @@ impl<'m> Components<'m> {
             loop {
                 if let Some(state) = next.take() {
                     ranks[state] = open.len() as u32;
-                    path.push((state as u32, open.len() as u32, model.targets(state)));
+                    path.push((state as u32, open.len() as u32, targets(state)));
                     open.push(state as u32);
                     room.reach(cost([states, 9]) + cost([open.len(), 56]))?;
                 }

@@ -30,11 +30,11 @@ const FEW_ITERATIONS: u64 = 8;
 
 /// A step within a loop or out of it. Its ends are places among the members, or among the exits.
 #[derive(Clone, Copy)]
-pub(crate) struct Edge {
+pub(crate) struct Edge<C = [u64; 2]> {
     pub from: u32,
     pub to: u32,
-    /// Over 2¹²⁸, the low word first.
-    pub chance: [u64; 2],
+    /// Here it is over 2¹²⁸, the low word first.
+    pub chance: C,
 }
 
 struct Loop<'m> {
@@ -73,7 +73,8 @@ impl Flow<'_> {
                 }
             }
         }
-        let krylov = Krylov::new(meter, component.len(), &within);
+        let rough = |edge: &Edge| edge.chance[1] as f64 / (1_u128 << 64) as f64;
+        let krylov = Krylov::new(meter, component.len(), &within, rough, 0.97);
         let patience = work_if_rounded(model, component).max(FEW_ITERATIONS * krylov.work());
         let mut solved = Loop { meter, within, out, exits, krylov, patience };
 

@@ -26,11 +26,20 @@ struct Rows {
 }
 
 impl<'m> Krylov<'m> {
-    /// The `edges` are in order of where they start.
-    pub fn new(meter: &'m dyn Meter, len: usize, edges: &[Edge]) -> Self {
-        let mut from_earlier = Rows::new(len, edges.iter().filter(|edge| edge.from < edge.to));
-        let mut from_later = Rows::new(len, edges.iter().filter(|edge| edge.from > edge.to));
-        let inverse = inverse_diagonal(&from_earlier, edges);
+    /// The `edges` are in order of where they start. If those from each state add up to no more than 1, a `share` near 1 of
+    /// the weight that goes on may be [taken to come back](inverse_diagonal).
+    pub fn new<C>(
+        meter: &'m dyn Meter,
+        len: usize,
+        edges: &[Edge<C>],
+        chance: impl Fn(&Edge<C>) -> f64,
+        share: f64,
+    ) -> Self {
+        let mut from_earlier =
+            Rows::new(len, edges.iter().filter(|edge| edge.from < edge.to), &chance);
+        let mut from_later =
+            Rows::new(len, edges.iter().filter(|edge| edge.from > edge.to), &chance);
+        let inverse = inverse_diagonal(&from_earlier, edges, chance, share);
         from_earlier.scale(&inverse);
         from_later.scale(&inverse);
         Self { meter, from_earlier, from_later, inverse, spare: vec![0.0; len] }
@@ -111,7 +120,12 @@ impl<'m> Krylov<'m> {
 
 /// D is the chance that a state is not come back to by way of earlier ones. Where a step can be taken back, as on a grid,
 /// nearly all the weight that goes on from there is taken to come back too (Gustafsson, 1978). That halves the iterations.
-fn inverse_diagonal(from_earlier: &Rows, edges: &[Edge]) -> Vec<f64> {
+fn inverse_diagonal<C>(
+    from_earlier: &Rows,
+    edges: &[Edge<C>],
+    chance: impl Fn(&Edge<C>) -> f64,
+    share: f64,
+) -> Vec<f64> {
     let len = from_earlier.starts.len() - 1;
     let (mut inverse, mut onward, mut back) = (vec![1.0; len], vec![0.0; len], vec![0.0; len]);
     for edges in edges.chunk_by(|a, b| a.from == b.from) {
@@ -121,7 +135,7 @@ fn inverse_diagonal(from_earlier: &Rows, edges: &[Edge]) -> Vec<f64> {
         for edge in edges {
             let to = edge.to as usize;
             if to < state {
-                let others = if back[to] > 0.0 { 0.97 * (onward[to] - back[to]) } else { 0.0 };
+                let others = if back[to] > 0.0 { share * (onward[to] - back[to]) } else { 0.0 };
                 stays -= chance(edge) * inverse[to] * (back[to] + others);
             } else {
                 onward[state] += chance(edge);
@@ -134,7 +148,11 @@ fn inverse_diagonal(from_earlier: &Rows, edges: &[Edge]) -> Vec<f64> {
 }
 
 impl Rows {
-    fn new<'e>(len: usize, edges: impl Iterator<Item = &'e Edge> + Clone) -> Self {
+    fn new<'e, C: 'e>(
+        len: usize,
+        edges: impl Iterator<Item = &'e Edge<C>> + Clone,
+        chance: impl Fn(&Edge<C>) -> f64,
+    ) -> Self {
         // Each start is one place too far on, until its row has been filled.
         let mut starts = vec![0; len + 2];
         edges.clone().for_each(|edge| starts[edge.to as usize + 2] += 1);
@@ -167,10 +185,6 @@ impl Rows {
             weights[state] = self.row(state).iter().fold(weights[state], add);
         }
     }
-}
-
-fn chance(edge: &Edge) -> f64 {
-    edge.chance[1] as f64 / (1_u128 << 64) as f64
 }
 
 /// It keeps several sums, since each addition to one must wait for the last.

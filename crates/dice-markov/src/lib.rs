@@ -28,6 +28,8 @@
 //! | [`Solver::within`] | shares it out, rounding down | is iterated, and the answer proven; or else eliminated | sends its weight round until none is left |
 //!
 //! A chain with no end of states is first cut off, where [`Reach`] finds that next to no weight comes.
+//!
+//! A game with choices is first solved by [`play`]. The play that is chosen there is a chain.
 
 mod bounded;
 mod circulate;
@@ -40,6 +42,7 @@ mod krylov;
 mod meter;
 mod model;
 mod moments;
+pub mod play;
 mod reach;
 mod solver;
 mod strips;

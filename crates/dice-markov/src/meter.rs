@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::play::Trouble;
+
 /// The result of building or solving a model.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -16,6 +18,8 @@ pub enum Error {
     NoKnownEnd,
     /// It has more steps than can be numbered, or its gains come to more than 2⁶⁰.
     TooLarge,
+    /// A game has no best play, and this is a state at which that shows.
+    Play(Trouble, usize),
 }
 
 /// Counts work and memory, and may stop either. A unit of work is about a nanosecond.
@@ -148,6 +152,7 @@ impl fmt::Display for Error {
             Self::Stopped(reason) => reason.fmt(f),
             Self::Endless => f.write_str("the chain can reach a state from which it never ends"),
             Self::NoKnownEnd => f.write_str("the chain can reach a state with no known way out"),
+            Self::Play(trouble, state) => write!(f, "state {state} has no best play: {trouble:?}"),
             Self::TooLarge => f.write_str("the chain or its gains are too large"),
         }
     }

@@ -75,6 +75,7 @@ impl Target {
     /// The chain goes on in a way that is not followed, and the weight is unresolved.
     pub const LOST: Self = Self(u32::MAX);
     const FIRST_END: u32 = 1 << 31;
+    pub(crate) const END: Self = Self(Self::FIRST_END);
 
     /// The state of this number, which need not have been added yet.
     #[inline]
@@ -88,8 +89,9 @@ impl Target {
         Self(Self::FIRST_END + end as u32)
     }
 
+    /// The number of the state, if it is one.
     #[inline]
-    pub(crate) fn as_state(self) -> Option<usize> {
+    pub fn as_state(self) -> Option<usize> {
         (self.0 < Self::FIRST_END).then_some(self.0 as usize)
     }
 

@@ -6,8 +6,8 @@
 use std::fmt;
 
 use dice_core::internals::{
-    Arg, Comparison, CountReading, Grade, Node, Question, Sign, Test, Unary, bodies, count_reading,
-    facts, is_constant, native_source, node, sort, span, translation_warnings,
+    Arg, Comparison, CountReading, Grade, Menu, Node, Question, Sign, Test, Unary, bodies,
+    count_reading, facts, is_constant, native_source, node, sort, span, translation_warnings,
 };
 use dice_core::{Error, ErrorKind, Expr, Fix, Number, Origin, Remedy, Span, ready};
 
@@ -97,14 +97,18 @@ fn warnings_of(roll: &Expr, source: &str) -> Vec<Warning> {
         }
         found
             .extend(Typed::of(expr, source).and_then(|typed| typed.fraction_of_a_d100(node(expr))));
-        let condition = match node(expr) {
-            Node::If { .. } | Node::Given { .. } => Some(0),
-            Node::Each { filter: Some(_), .. } => Some(1),
-            _ => None,
+        let conditions = match node(expr) {
+            Node::If { .. } | Node::Given { .. } => 0..1,
+            Node::Each { filter: Some(_), .. } => 1..2,
+            Node::Choose { menu, .. } => {
+                let first = usize::from(matches!(**menu, Menu::Among { .. }));
+                first..first + menu.conditions().count()
+            }
+            _ => 0..0,
         };
         let joins = matches!(node(expr), Node::Logic(..) | Node::Unary(Unary::Not, _));
         for (place, child) in node(expr).children().into_iter().enumerate() {
-            pending.push((child, condition == Some(place) || (joins && is_condition)));
+            pending.push((child, conditions.contains(&place) || (joins && is_condition)));
         }
     }
     sort::by_key(&mut found, |warning| (warning.span().start(), warning.span().end()));

@@ -55,7 +55,13 @@ impl<'a> Budget<'a> {
     /// Starts from no work, or from that of earlier calls if the options share one limit.
     #[inline]
     pub fn new(options: &'a Options) -> Self {
-        let spent = options.shared_work().map_or(0, |shared| shared.load(Relaxed));
+        Self::after(options, 0)
+    }
+
+    /// The same, but options that share no limit start from this `work`.
+    #[inline]
+    pub(crate) fn after(options: &'a Options, work: u64) -> Self {
+        let spent = options.shared_work().map_or(work, |shared| shared.load(Relaxed));
         let next_poll =
             Cell::new((spent / WATCH_EVERY + 1).saturating_mul(WATCH_EVERY).min(options.work()));
         let (spent, shared) = (Cell::new(spent), Cell::new(spent));
@@ -94,6 +100,16 @@ impl<'a> Budget<'a> {
         self.spent.get()
     }
 
+    /// The work that may still be done.
+    pub(crate) fn left(&self) -> u64 {
+        self.limit.get().saturating_sub(self.spent.get())
+    }
+
+    /// Whether the options prefer bounds even where exact odds are cheap.
+    pub(crate) fn is_asked_to_approximate(&self) -> bool {
+        self.options.approximates
+    }
+
     /// Says of a refusal that approximating would help, if it `helps` and has not been tried.
     #[inline]
     pub fn offering<T>(&self, helps: impl FnOnce() -> bool, result: Result<T>) -> Result<T> {
@@ -118,7 +134,7 @@ impl<'a> Budget<'a> {
 
     /// Runs a job that is exact. It gives `None` if that costs too much, and the options allow an answer within bounds.
     pub(crate) fn if_affordable<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-        let left = self.limit.get().saturating_sub(self.spent.get());
+        let left = self.left();
         match (self.leeway(), self.options.falls_back) {
             (Some(_), _) => self.attempt(PATIENCE.min(left / 2), job),
             // Finding the states has cost about as much as an answer within bounds will.

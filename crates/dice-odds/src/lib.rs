@@ -36,6 +36,7 @@ mod pool;
 mod process;
 mod solve;
 mod stop;
+mod strategy;
 mod turn;
 mod uses;
 mod weights;
@@ -45,6 +46,7 @@ use dice_core::{Number, Result, Rollable};
 pub use distribution::{Distribution, Outcome, Versus};
 pub use exact::{Chance, Fraction, Moment, Ways};
 pub use options::{Options, Progress};
+pub use strategy::{Advice, BestPlay, Extent, PlayBounds, Situation, Strategy};
 
 /// What a sibling crate needs to work out odds of its own. It is not API, and may change in any release.
 #[doc(hidden)]

@@ -166,6 +166,8 @@ pub(crate) fn explain(error: dice_markov::Error) -> Error {
     match error {
         dice_markov::Error::Stopped(reason) => *reason.downcast().expect("a budget stopped it"),
         dice_markov::Error::Endless => endless(),
+        // A game explains the others itself, with their states.
+        dice_markov::Error::Play(..) => crate::plan::circular(),
         dice_markov::Error::NoKnownEnd => no_known_end(),
         dice_markov::Error::TooLarge => {
             Error::new(ErrorKind::Limit, "the process has too many states or results to number")

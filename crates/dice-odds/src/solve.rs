@@ -6,9 +6,10 @@ use dice_core::{Error, ErrorKind, Expr, Number, Result, Rollable};
 
 use crate::budget::{Budget, cost};
 use crate::method::{Method, Methods};
-use crate::plan::{Ceilings, Planner, too_rare};
+use crate::plan::{Ceilings, Planner, Play, too_rare};
 use crate::pool::Engine;
 use crate::stop::Stop;
+use crate::turn::Turn;
 use crate::{Chance, Distribution, Options};
 
 /// Measured, for building a node of the program and dropping it.
@@ -142,9 +143,11 @@ impl Options {
             .and_then(|()| Ceilings::find(budget, program, ceiling, None))
             .map_err(|error| error.or_at(program.about(program.root()).span))?;
         let mut leeway = self.tolerance() / 4.0;
+        let turn = (!program.choices().is_empty()).then(|| game_of(budget, program)).transpose()?;
         loop {
             budget.set_leeway(leeway);
             let mut planner = Planner::new(Engine::new(methods, leeway), program, &ceilings);
+            planner.play = turn.as_deref().map(|turn| Play::start(turn, program));
             let odds = planner
                 .subject(subject)
                 .and_then(|odds| Ok(Distribution::new(odds.compact(budget)?)));
@@ -153,7 +156,8 @@ impl Options {
                 .map_or(f64::INFINITY, |odds| odds.unresolved_chance() / self.tolerance());
             leeway = match (odds, planner.conditions.too_rare) {
                 (Ok(odds), _) if excess < 0.999 => {
-                    return Ok(odds.with_condition(planner.conditions.chance));
+                    let bounds = planner.play.and_then(|play| play.found().bounds());
+                    return Ok(odds.with_condition(planner.conditions.chance).with_play(bounds));
                 }
                 // Many pools may each leave a little, and together too much.
                 (Ok(_), None) => leeway / (4.0 * excess),
@@ -164,11 +168,21 @@ impl Options {
                 {
                     return Err(program.attribute(error));
                 }
-                (_, Some(run)) => leeway_for(methods, (program, subject), run, leeway)
-                    .map_err(|it| program.attribute(it))?,
+                (_, Some(run)) => {
+                    leeway_for(methods, (program, subject, turn.as_deref()), run, leeway)
+                        .map_err(|it| program.attribute(it))?
+                }
             };
         }
     }
+}
+
+/// The code by which the choices of a roll are made.
+#[inline(never)]
+pub(crate) fn game_of(budget: &Budget, program: &Program) -> Result<Box<Turn>> {
+    let names = program.choices().iter().map(|&id| program.effects(id).names().len()).sum();
+    budget.spend(2000 + cost([program.ids().len(), 100]) + cost([names, 100]))?;
+    Ok(Box::new(Turn::for_play(program)))
 }
 
 /// The leeway with which to look further for a case in which the conditions of a run hold.
@@ -178,12 +192,14 @@ impl Options {
 #[inline(never)]
 fn leeway_for(
     methods: Methods,
-    (program, subject): (&Program, &Subject),
+    (program, subject, turn): (&Program, &Subject, Option<&Turn>),
     run: Id,
     leeway: f64,
 ) -> Result<f64> {
     let ceilings = Ceilings::find(methods.budget, program, None, Some(run))?;
-    match Planner::new(Engine::new(methods, leeway), program, &ceilings).subject(subject) {
+    let mut planner = Planner::new(Engine::new(methods, leeway), program, &ceilings);
+    planner.play = turn.map(|turn| Play::start(turn, program));
+    match planner.subject(subject) {
         Err(Stop::Failed(error))
             if matches!(error.kind(), ErrorKind::Endless | ErrorKind::Cancelled) =>
         {

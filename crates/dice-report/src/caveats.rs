@@ -1,6 +1,7 @@
 //! What a reader should be told beside a report.
 
 use dice_core::ErrorKind;
+use dice_odds::PlayBounds;
 
 use crate::error::Error;
 use crate::warning::Warning;
@@ -24,6 +25,19 @@ impl Caveats {
     /// Whether the watcher stopped a simulation, so that the report has only the trials until then.
     pub fn is_cancelled(&self) -> bool {
         self.shortfall.as_ref().and_then(Error::kind) == Some(ErrorKind::Cancelled)
+    }
+
+    /// The notes of what some choices rest on.
+    #[inline(never)]
+    pub(crate) fn of_play(bounds: PlayBounds) -> Self {
+        let edge = bounds.edge().map(|edge| format!("the game has no end of states, and was followed to numbers of {edge}; no play passes those with a chance above the tolerance"));
+        let error = bounds.error().map(|error| {
+            format!(
+                "the choices are not exact, but their mean is within 1e{} of the best",
+                error.log10().ceil()
+            )
+        });
+        Self { notes: edge.into_iter().chain(error).collect(), ..Self::default() }
     }
 
     /// Adds those of a later answer. The first shortfall stands, unless the later was cancelled.

@@ -82,5 +82,5 @@ pub mod internals {
     pub use crate::report::{chances, figures};
     pub use crate::reporter::run_common_task;
     pub use crate::saved::decode;
-    pub use crate::typed::{figure, range, share};
+    pub use crate::typed::{figure, range, settings, share};
 }

@@ -46,6 +46,8 @@ pub struct Style {
     pub centre: Option<f64>,
     /// The colours of a picture: `light`, which is the default, or `dark`.
     pub theme: Option<Theme>,
+    /// Of a strategy, shows only the choice at this place in the text, from 1. A picture or CSV holds one.
+    pub choice: Option<usize>,
     /// The most characters in the whole reply, with its line ends, counted as UTF-16.
     ///
     /// Rolls shed dice, charts are binned, and then whole lines are left out; the reply says so. JSON,

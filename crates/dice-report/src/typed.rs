@@ -29,3 +29,17 @@ pub fn range(text: &str) -> Result<(Option<f64>, Option<f64>), &'static str> {
     ends.filter(is_upward)
         .ok_or("write the least and the most, as in 0..16, or one of them, as in ..16")
 }
+
+/// The names and the values of `me=40,you=75` or `p=[5,6,6],left=2`.
+pub fn settings(text: &str) -> Result<Vec<(String, String)>, &'static str> {
+    const HINT: &str = "write names and values, as in me=40,you=75 or p=[5,6,6]";
+    let mut depth = 0;
+    let parts = text.split(|character| {
+        depth += i32::from("[(".contains(character)) - i32::from("])".contains(character));
+        depth == 0 && ",;".contains(character)
+    });
+    let pair = |part: &str| {
+        part.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into()))
+    };
+    parts.filter(|part| !part.trim().is_empty()).map(pair).collect::<Option<_>>().ok_or(HINT)
+}

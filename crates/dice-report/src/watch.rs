@@ -93,10 +93,15 @@ impl Watcher {
 
     /// Begins a stage, which the caller must [end](Watch::end).
     pub fn begin(&self, stage: Stage, total: u64) -> Arc<Watch> {
+        let watch = self.unannounced(stage, total);
+        watch.tell(0, total, false);
+        watch
+    }
+
+    /// A stage that the watcher hears of only if it lasts, within another that will end.
+    pub fn unannounced(&self, stage: Stage, total: u64) -> Arc<Watch> {
         let (done, total, is_cancelled) = (0.into(), total.into(), false.into());
-        let watch = Watch { watcher: self.clone(), stage, done, total, is_cancelled };
-        watch.tell(0, watch.total.load(Relaxed), false);
-        Arc::new(watch)
+        Arc::new(Watch { watcher: self.clone(), stage, done, total, is_cancelled })
     }
 }
 

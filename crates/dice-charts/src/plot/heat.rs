@@ -8,7 +8,7 @@ use super::shading::Shading;
 use super::{Axis, Grid, Marks, Panel, Plot, Tile, side};
 use crate::look::Look;
 use crate::table::{Dimension, Measure};
-use crate::{Row, Table, figures};
+use crate::{Row, Table, escape, figures};
 
 const TILE_HEIGHT: usize = 26;
 
@@ -61,9 +61,15 @@ pub fn plot(table: &Table, look: &Look) -> Plot {
             .enumerate()
             .flat_map(|(row, it)| it.cells().iter().zip(0..).zip(std::iter::repeat(row)));
         let cells = cells.filter(|((_, column), row)| wins.is_none() || column != row);
+        let cells = cells
+            .filter(|((cell, _), _)| table.measure != Measure::Option || cell.known().is_some());
         let tiles = cells.map(|((cell, column), row)| {
             let (number, figure) = (cell.to_f64(), table.figure(cell, false));
-            let colour = shadings[column % shadings.len()].colour(number, palette);
+            let colour = match are_named(table, palette) {
+                true => palette.series(number as usize),
+                false => shadings[column % shadings.len()].colour(number, palette),
+            };
+            let figure = escape::visible(&figure);
             Tile { column, row, number, figure, is_printed, colour }
         });
         let settings = table.keys.iter().zip(&rows[0].keys()[..further]);
@@ -71,7 +77,10 @@ pub fn plot(table: &Table, look: &Look) -> Plot {
             Vec::from_iter(settings.map(|(key, value)| table.setting(key, value))).join(", ");
         Panel { title, x: x.clone(), y: y.clone(), marks: Marks::Tiles(tiles.collect()) }
     };
-    notes.extend(legend(table, &shadings, is_printed, look));
+    notes.extend(match table.measure {
+        Measure::Option => legend_of_options(table, palette).filter(|_| !is_printed),
+        _ => legend(table, &shadings, is_printed, look),
+    });
     Plot::new(grid, groups.iter().take(grid.shown).map(panel).collect(), notes, look)
 }
 
@@ -99,6 +108,25 @@ fn shadings(table: &Table, look: &Look) -> Vec<Shading> {
         Shading::new(cells.filter_map(|cell| cell.known()).collect(), centre)
     };
     (0..count).map(of).collect()
+}
+
+/// Whether it is a map whose options are few enough to have a colour each, which a note can name.
+fn are_named(table: &Table, palette: &Palette) -> bool {
+    (1..=palette.names.len()).contains(&table.options.len())
+}
+
+fn legend_of_options(table: &Table, palette: &Palette) -> Option<String> {
+    let spell = |option| escape::shortened(&figures::value(option), 32, "…");
+    if !are_named(table, palette) {
+        let [first, last] = [table.options.first()?, table.options.last()?].map(spell);
+        return Some(format!("The shades run from {first}, the faintest, to {last}."));
+    }
+    let each = palette
+        .names
+        .iter()
+        .zip(&table.options)
+        .map(|(colour, it)| format!("{colour}: {}.", spell(it)));
+    Some(Vec::from_iter(each).join("  "))
 }
 
 /// What the shades mean. With no figures it is the legend, and so stays even if notes are off.

@@ -20,6 +20,8 @@ pub struct Palette {
     /// One for each series, as a line or as bars. They start from Okabe and Ito's, and are moved apart in
     /// lightness, since a bar has no dashes.
     series: [u32; MOST],
+    /// What a note calls the first few of those.
+    pub names: [&'static str; 5],
     /// One hue from faint to strong, which reads the same to everyone.
     shades: [u32; 5],
     /// The same in another hue, for what lies below a centre.
@@ -38,6 +40,7 @@ const LIGHT: Palette = Palette {
         0x0072b2, 0xe69f00, 0x1aa87c, 0x3a1c4a, 0xeba9cf, 0xc84f00, 0x56b4e9, 0x7a4a12, 0x8a8a8a,
         0xc4bc5a,
     ],
+    names: ["Blue", "Orange", "Green", "Purple", "Pink"],
     shades: [0xe3eef9, 0xb3d2ea, 0x74b0d6, 0x2f7fbc, 0x083d7a],
     low_shades: [0xfcebd7, 0xfbcf9b, 0xf5a653, 0xd9741a, 0x8f3f04],
     neutral: 0xf2f2f2,
@@ -53,6 +56,7 @@ const DARK: Palette = Palette {
         0x56b4e9, 0xffc94d, 0x009e73, 0xffffff, 0xd1609f, 0xf0e442, 0xd55e00, 0x7fd6c2, 0x8f7fe0,
         0xb5bac2,
     ],
+    names: ["Blue", "Yellow", "Green", "White", "Pink"],
     shades: [0x222e3f, 0x24486b, 0x2f7fbc, 0x7db8da, 0xdcecf9],
     low_shades: [0x3a2c20, 0x6b4418, 0xb86e14, 0xeaa552, 0xfbe0bb],
     neutral: 0x2a2d33,

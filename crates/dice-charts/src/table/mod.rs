@@ -2,6 +2,7 @@
 
 #[cfg(feature = "serde")]
 pub mod json;
+pub mod map;
 mod numbers;
 mod print;
 mod question;
@@ -35,6 +36,8 @@ pub struct Table {
     rows: Vec<Row>,
     /// Each roll as it was typed, by the name that CSV and JSON know it by.
     typed: BTreeMap<Value, String>,
+    /// If it is a map, those that its cells are the places of.
+    pub(crate) options: Vec<Value>,
     pub(crate) decimals: usize,
     fractions: bool,
     pub(crate) has_notes: bool,
@@ -80,6 +83,8 @@ pub enum Measure {
     StdDev,
     /// Each column has [its own](Cell::measure).
     Several,
+    /// The options of a strategy, each by its place in a list.
+    Option,
 }
 
 /// What changes from one row, or one column, to the next.
@@ -216,6 +221,7 @@ impl Measure {
             Self::Quantile => "Quantile",
             Self::StdDev => "Standard deviation",
             Self::Several => "",
+            Self::Option => "Option",
         }
     }
 }

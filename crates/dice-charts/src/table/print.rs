@@ -29,7 +29,10 @@ impl Table {
             _ => cell.known().map(figures::field).unwrap_or_default(),
         };
         let row = |row: &Row| {
-            let cells = row.cells.iter().map(cell).map(Entry::Figure);
+            let cells = row
+                .cells
+                .iter()
+                .map(|it| self.option(it).map_or_else(|| Entry::Figure(cell(it)), datum));
             row.keys.iter().map(datum).chain(cells).collect()
         };
         let heading = keys.chain(self.columns.iter().map(column)).collect();
@@ -47,7 +50,9 @@ impl Table {
         }
         heading.extend(self.columns.iter().map(|value| self.column_label(value, ascii)));
         let row = |row: &Row| {
-            let cells = row.cells.iter().map(|cell| Entry::Figure(self.figure(cell, ascii)));
+            let cells = row.cells.iter().map(|cell| {
+                self.option(cell).map_or_else(|| Entry::Figure(self.figure(cell, ascii)), label)
+            });
             let key = |(dimension, value)| match dimension {
                 &Dimension::Roll => Entry::Text(self.label(dimension, value)),
                 _ => label(value),
@@ -110,6 +115,9 @@ impl Table {
 
     /// A cell as a reader sees it.
     pub(crate) fn figure(&self, cell: &Cell, ascii: bool) -> String {
+        if cell.measure == Measure::Option {
+            return self.option(cell).map(figures::value).unwrap_or_default();
+        }
         let places = self.places(cell);
         let rounded = || match cell.measure {
             Measure::Chance => figures::percent(cell.number, self.decimals),
@@ -130,9 +138,11 @@ impl Table {
         let note =
             format!("{} marks a figure that is known only within close bounds.", about(ascii));
         let mut cells = self.rows.iter().flat_map(|row| &row.cells);
-        let unknown = cells.find(|cell| self.places(cell).is_none()).map(|cell| {
-            format!("An unknown {} may be infinite.", cell.measure.name().to_lowercase())
-        });
+        let unknown = cells
+            .find(|cell| cell.measure != Measure::Option && self.places(cell).is_none())
+            .map(|cell| {
+                format!("An unknown {} may be infinite.", cell.measure.name().to_lowercase())
+            });
         self.has_marks()
             .then_some(note)
             .into_iter()

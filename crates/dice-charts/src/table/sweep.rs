@@ -197,6 +197,7 @@ impl Sweep {
             across: across.0,
             columns: across.1,
             typed: names.into_iter().map(Value::from).zip(typed).collect(),
+            options: Vec::new(),
             decimals: 2,
             fractions: false,
             has_notes: true,

@@ -76,6 +76,7 @@ impl Table {
             columns: ["wins", "ties", "loses"].map(Value::from).into(),
             rows,
             typed: Default::default(),
+            options: Vec::new(),
             decimals: 2,
             fractions: false,
             has_notes: true,

@@ -10,6 +10,7 @@ mod merge;
 mod odds;
 mod roll;
 mod sim;
+mod strategy;
 mod table;
 
 use dice_report::{Request, Style, Task, task};
@@ -25,6 +26,7 @@ pub enum Command {
     Sim(sim::Args),
     Table(table::Args),
     Find(find::Args),
+    Strategy(strategy::Args),
     Book(book::Args),
     Merge(merge::Args),
     Fair(fair::Args),
@@ -44,6 +46,7 @@ impl Command {
             Self::Sim(args) => args.run(destination),
             Self::Table(args) => args.run(destination),
             Self::Find(args) => args.run(destination),
+            Self::Strategy(args) => args.run(destination),
             Self::Book(args) => args.run(destination),
             Self::Merge(args) => args.run(destination),
             Self::Fair(args) => args.run(destination),

@@ -4,7 +4,7 @@ use dice_report::{Error, Style, Task, task};
 
 use crate::answer::Answer;
 use crate::failure::Status;
-use crate::flags::{Notation, Rolls, amount, seed};
+use crate::flags::{Budget, Notation, Rolls, amount, seed};
 use crate::output::Destination;
 
 /// Roll an expression, and show each die
@@ -26,8 +26,15 @@ pub struct Args {
     #[arg(long, value_name = "6,6,3", conflicts_with = "seed", value_parser = faces)]
     faces: Option<Faces>,
 
+    /// Script the choices, as places among the options, from 1 [default: best play]
+    #[arg(long, value_name = "2,1", value_parser = faces)]
+    choices: Option<Faces>,
+
     #[command(flatten)]
     notation: Notation,
+
+    #[command(flatten)]
+    budget: Budget,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +48,9 @@ impl Args {
             Some(Faces(faces)) => roll.faces = Some(faces),
             None => roll.seed = Some(seed::or_random(self.seed)?),
         }
-        let request = self.notation.request(Task::Roll(roll));
+        let place = |place| usize::try_from(place).unwrap_or(usize::MAX);
+        roll.choices = self.choices.map(|places| places.0.into_iter().map(place).collect());
+        let request = self.budget.limit(self.notation.request(Task::Roll(roll)));
         Answer::open(request, Style::default(), destination)?
             .of_texts(self.rolls.joined(), &self.rolls.files)
     }

@@ -1,7 +1,7 @@
 //! Bags, `each`, `given`, and dice that are worked out.
 
-use super::arg;
-use crate::expr::build::{assemble, build};
+use super::{arg, local};
+use crate::expr::build::build;
 use crate::expr::definition::Callee;
 use crate::expr::node::{Faces, Node};
 use crate::{Expr, Face, Result, Text};
@@ -149,8 +149,4 @@ impl Expr {
     pub fn given(condition: impl Into<Expr>, body: impl Into<Expr>) -> Result<Self> {
         build(Node::Given { condition: condition.into(), body: body.into() }, None)
     }
-}
-
-fn local(name: &Text) -> Expr {
-    assemble(Node::Local(name.clone()), None)
 }

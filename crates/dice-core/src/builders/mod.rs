@@ -2,15 +2,18 @@
 
 mod arithmetic;
 mod cards;
+mod choices;
 mod die;
 mod mechanics;
 mod options;
 mod pools;
 
+pub use choices::Among;
 pub use options::{Explosion, Reroll, Test};
 
-use crate::Expr;
-use crate::expr::node::Arg;
+use crate::expr::build::assemble;
+use crate::expr::node::{Arg, Node};
+use crate::{Expr, Text};
 
 fn arg(value: impl Into<Expr>) -> Arg {
     value.into().into()
@@ -18,4 +21,8 @@ fn arg(value: impl Into<Expr>) -> Arg {
 
 fn exprs(all: impl IntoIterator<Item = impl Into<Expr>>) -> Vec<Expr> {
     all.into_iter().map(Into::into).collect()
+}
+
+fn local(name: &Text) -> Expr {
+    assemble(Node::Local(name.clone()), None)
 }

@@ -3,7 +3,7 @@
 mod die;
 mod pool;
 
-use crate::expr::node::{Arg, Comparison, End, Factor, Logic, Node, Sign, Test, Unary};
+use crate::expr::node::{Aim, Arg, Comparison, End, Factor, Logic, Menu, Node, Sign, Test, Unary};
 use crate::expr::script::Script;
 use crate::print::{Level, level, name_list, token};
 use crate::{Definition, Expr, Number, Rounding};
@@ -82,6 +82,7 @@ fn words(expr: &Expr) -> String {
             format!("starting again until {}: {}", condition(test), words(body))
         }
         Node::Apart(run) => part(run),
+        Node::Choose { aim, menu, branches } => choice(*aim, menu, branches),
         Node::Draw { count, deck } if !deck.facts().is_deck => {
             format!("{} drawn, none twice, from {}", arg(count), part(deck))
         }
@@ -164,6 +165,37 @@ fn words(expr: &Expr) -> String {
             )
         }
         Node::Label(inner, label) => format!("{} labelled {}", part(inner), token::quoted(label)),
+    }
+}
+
+#[inline(never)]
+fn choice(aim: Aim, menu: &Menu<Expr>, branches: &[Expr]) -> String {
+    let end = most(if aim == Aim::Best { End::High } else { End::Low });
+    let only = |test: &Option<Expr>| {
+        test.as_ref().map(|test| format!(" where {}", condition(test))).unwrap_or_default()
+    };
+    match menu {
+        Menu::Listed(options) => {
+            let each = options.iter().zip(branches).map(|(option, branch)| match &option.name {
+                Some(name) => {
+                    format!("{} as {}{}", part(branch), token::local(name), only(&option.condition))
+                }
+                None => part(branch),
+            });
+            format!("whichever has the {end} mean of {}", list(each, "and"))
+        }
+        Menu::Among { name, is_part, pool, filter } => {
+            let otherwise = branches.get(1).map(|it| format!("; or {} if there is none", part(it)));
+            format!(
+                "with {} as the {} {}{} that gives this the {end} mean: {}{}",
+                token::local(name),
+                if *is_part { "part of" } else { "one among" },
+                part(pool),
+                only(filter),
+                part(&branches[0]),
+                otherwise.unwrap_or_default()
+            )
+        }
     }
 }
 

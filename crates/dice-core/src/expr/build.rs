@@ -63,6 +63,7 @@ fn write_out_numbers(node: &mut Node) {
         | Node::Range(..)
         | Node::Each { .. }
         | Node::Given { .. }
+        | Node::Choose { .. }
         | Node::Apart(_)
         | Node::Wins(..)
         | Node::Fold { .. }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::definition::Callee;
 use super::need::{Grade, Need, uses};
-use super::node::{Arg, Choice, Comparison, End, Faces, Modifier, Node, Sign, Test};
+use super::node::{Arg, Choice, Comparison, End, Faces, Menu, Modifier, Node, Sign, Test};
 use crate::die::kind::Kind;
 use crate::program::ways_of_chance;
 use crate::rules::{self, Amount, Criterion, Operand};
@@ -60,6 +60,7 @@ pub(super) fn check(node: &Node) -> Result<()> {
             filter.iter().try_for_each(number)?;
             filter.iter().chain([body]).try_for_each(|part| values(names, part, "one member"))
         }
+        Node::Choose { menu, branches, .. } => pools(node).and_then(|()| choice(menu, branches)),
         Node::Unpack { names, value, body } => unpack(names, value, body),
         Node::Call { callee, arguments } => {
             arity(callee, arguments.len()).and_then(|()| pools(node))
@@ -304,6 +305,36 @@ fn unpack(names: &[Text], value: &Expr, body: &Expr) -> Result<()> {
         Node::Tuple(parts) if parts.len() != names.len() => misfit(Some(parts.len())),
         _ if !value.facts().yields.may_be(Yields::TUPLE) => misfit(None),
         _ => values(names, body, "a part of a tuple"),
+    }
+}
+
+#[inline(never)]
+fn choice(menu: &Menu<Expr>, branches: &[Expr]) -> Result<()> {
+    for condition in menu.conditions() {
+        number(condition)?;
+        if condition.facts().draws {
+            return Err(Error::invalid("the `where` of a choice cannot roll dice, or choose")
+                .with_hint("roll them first, as in `let r = d6; best n in 1..6 where n<=r; n`")
+                .or_at(condition.span()));
+        }
+    }
+    let has_mean = |branch: &&Expr| branch.facts().yields.may_be(Yields::NUMBER.or(Yields::TUPLE));
+    if let Some(branch) = branches.iter().find(|branch| !has_mean(branch)) {
+        return Err(rules::no_mean().or_at(branch.span()));
+    }
+    match menu {
+        Menu::Listed(options) => {
+            let names = Vec::from_iter(options.iter().filter_map(|option| option.name.clone()));
+            if names.is_empty() && options.len() < 2 {
+                return Err(Error::invalid("a choice is between two or more options").with_hint(
+                    "write it as in `best(d6, 3)`; the highest die is `max(3d6)`, and the lowest `min(3d6)`",
+                ));
+            }
+            distinct_names(&names)
+        }
+        Menu::Among { name, is_part: true, .. } => distinct_names(std::slice::from_ref(name)),
+        Menu::Among { name, filter, .. } => (filter.iter().chain(&branches[..1]))
+            .try_for_each(|part| values(std::slice::from_ref(name), part, "one value")),
     }
 }
 

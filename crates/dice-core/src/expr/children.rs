@@ -1,7 +1,7 @@
 //! Visiting and replacing the children of a node.
 
 use super::definition::Callee;
-use super::node::Node;
+use super::node::{Menu, Node};
 use crate::Expr;
 
 impl<E> Node<E> {
@@ -24,6 +24,10 @@ impl<E> Node<E> {
             Self::DefinedDice { count, .. } => drop(count.map(f)),
             Self::Each { pool, filter, body, .. } => {
                 [pool].into_iter().chain(filter).chain([body]).for_each(f)
+            }
+            Self::Choose { menu, branches, .. } => {
+                let pool = if let Menu::Among { pool, .. } = &**menu { Some(pool) } else { None };
+                pool.into_iter().chain(menu.conditions()).chain(branches).for_each(f);
             }
             Self::Members(all)
             | Self::Gather(all)
@@ -103,6 +107,11 @@ impl<E> Node<E> {
                 Node::Given { condition: f(condition), body: f(body) }
             }
             Self::Apart(run) => Node::Apart(f(run)),
+            Self::Choose { aim, menu, branches } => Node::Choose {
+                aim: *aim,
+                menu: menu.map(f, |f, name, pool| (name.clone(), f(pool)), |f, it| f(it)),
+                branches: branches.iter().map(f).collect(),
+            },
             Self::Members(members) => Node::Members(members.iter().map(f).collect()),
             Self::Repeat { times, body } => Node::Repeat { times: times.map(f), body: f(body) },
             Self::Modified { pool, modifiers } => Node::Modified {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::definition::Callee;
 use super::need::{Grade, Use, uses};
-use super::node::{Arg, Faces, Modifier, Node, Question, Sign};
+use super::node::{Arg, Faces, Menu, Modifier, Node, Question, Sign};
 use super::plain::Cost;
 use crate::die::kind::Kind;
 use crate::yields::Yields;
@@ -34,6 +34,8 @@ pub struct Facts {
     /// Whether any node in it has a [`Mark`](super::mark::Mark).
     pub has_marks: bool,
     pub has_calls: bool,
+    /// Whether it holds a `best` or a `worst`.
+    pub has_choices: bool,
     /// Whether it calls a definition that it has not been given.
     pub has_open_calls: bool,
     /// Whether it is made from a name, a call or a choice. A comparison on it is then of its total.
@@ -66,6 +68,7 @@ impl Facts {
         has_words: false,
         has_marks: false,
         has_calls: false,
+        has_choices: false,
         has_open_calls: false,
         is_named: false,
         is_deck: true,
@@ -98,8 +101,9 @@ impl Facts {
             yields: yields(node, size),
             grade,
             has_dice,
-            // A `given` draws whatever its run does.
-            draws: has_dice || redraws || matches!(node, Node::Given { .. }),
+            // A `given` draws whatever its run does, and a chooser may answer as it likes.
+            draws: has_dice || redraws || matches!(node, Node::Given { .. } | Node::Choose { .. }),
+            has_choices: matches!(node, Node::Choose { .. }),
             is_endless: is_endless(node),
             unbound: matches!(node, Node::Variable { value: None, .. }),
             has_words: matches!(node, Node::Text(_) | Node::Symbols { .. }),
@@ -129,6 +133,7 @@ impl Facts {
                 facts.forget(names);
                 facts.absorb(pool, Use::MEMBERS);
             }
+            Node::Choose { menu, branches, .. } => facts.absorb_choice(node, menu, branches),
             Node::Bag(deck) => {
                 facts.absorb(deck, Use::TOTAL);
                 (facts.has_dice, facts.draws) = (deck.facts().faces_draw, deck.facts().faces_draw);
@@ -183,6 +188,7 @@ impl Facts {
         self.has_typed_value |= part.has_typed_value;
         self.has_words |= part.has_words;
         self.has_marks |= part.has_marks;
+        self.has_choices |= part.has_choices;
     }
 
     fn absorb_names(&mut self, child: &Self, used: Use) {
@@ -197,6 +203,19 @@ impl Facts {
     fn absorb_body(&mut self, body: &Expr, names: &[Text]) {
         self.absorb(body, Use::AS_THE_WHOLE);
         self.forget(names);
+    }
+
+    /// Only the `where` and the body see the name of an option.
+    #[inline(never)]
+    fn absorb_choice(&mut self, node: &Node, menu: &Menu<Expr>, branches: &[Expr]) {
+        let mut parts = Vec::new();
+        uses(node, |part, used| parts.push((part, used)));
+        if let Menu::Among { name, .. } = menu {
+            let within = parts.drain(1..parts.len() + 1 - branches.len());
+            within.for_each(|(part, used)| self.absorb(part, used));
+            self.forget(std::slice::from_ref(name));
+        }
+        parts.into_iter().for_each(|(part, used)| self.absorb(part, used));
     }
 
     fn forget(&mut self, names: &[Text]) {
@@ -275,6 +294,7 @@ fn is_endless(node: &Node) -> bool {
         | Node::Let { .. }
         | Node::If { .. }
         | Node::Case { .. }
+        | Node::Choose { .. }
         | Node::Tuple(_)
         | Node::Symbols { .. }
         | Node::Label(..) => false,
@@ -297,6 +317,7 @@ fn is_named(node: &Node) -> bool {
                 | Node::Range(..)
                 | Node::Given { .. }
                 | Node::Apart(_)
+                | Node::Choose { .. }
                 | Node::Call { .. }
         ),
     }
@@ -363,6 +384,15 @@ fn pool_shape(node: &Node) -> (Grade, Option<u64>) {
         | Node::Apart(_)
         | Node::If { .. }
         | Node::Case { .. } => (least_grade(node, Grade::Dice), None),
+        Node::Choose { menu, branches, .. } => {
+            let most = match &**menu {
+                Menu::Among { name, is_part: false, .. } => {
+                    branches[0].facts().use_of(name).ceiling(Grade::Total)
+                }
+                Menu::Among { .. } | Menu::Listed(_) => Grade::Dice,
+            };
+            (least_grade(node, most), None)
+        }
         Node::Call { callee, .. } => (least_grade(node, callee.signature().facts.grade), None),
         Node::Unpack { names, body, .. } => {
             let ceilings = names.iter().map(|name| body.facts().use_of(name).ceiling(Grade::Total));
@@ -439,6 +469,7 @@ fn yields(node: &Node, size: Option<u64>) -> Yields {
         | Node::Total(inner)
         | Node::Label(inner, _) => any([inner]),
         Node::If { then, otherwise, .. } => any([then, otherwise]),
+        Node::Choose { branches, .. } => any(branches),
         Node::Case { arms, otherwise, .. } => any(arms.iter().map(|arm| &arm.1).chain([otherwise])),
         Node::Ask { question: Question::Pattern(pattern), .. } => pattern.yields(),
         Node::Ask {

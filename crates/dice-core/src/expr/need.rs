@@ -4,7 +4,7 @@
 //! with the whole: `let p = 3d6; p` keeps only a total, unless it is followed by `.keep_highest`.
 
 use super::facts::is_constant;
-use super::node::{Modifier, Node, Sign};
+use super::node::{Menu, Modifier, Node, Sign};
 use crate::Expr;
 
 /// How much of a pool an expression is. Each grade allows all that those before it do.
@@ -131,11 +131,27 @@ pub(super) fn uses<'a>(node: &'a Node, mut f: impl FnMut(&'a Expr, Use)) {
         }
         return f(otherwise, Use::AS_THE_WHOLE);
     }
+    if let Node::Choose { menu, branches, .. } = node {
+        if let Menu::Among { pool, .. } = &**menu {
+            let option = use_of_option(menu, branches);
+            let shares = option.shares.and(Some(Need::Dice));
+            f(pool, Use { shares, ..Use::of(option.need.max(Need::Members)) });
+        }
+        menu.conditions().for_each(|condition| f(condition, Use::TOTAL));
+        return branches.iter().for_each(|branch| f(branch, Use::AS_THE_WHOLE));
+    }
     let mut place = 0;
     node.for_each(&mut |child| {
         f(child, use_of(node, place, child));
         place += 1;
     });
+}
+
+/// What is done with the `k` of `best k from p`, whose members are those of `p`.
+pub(super) fn use_of_option(menu: &Menu<Expr>, branches: &[Expr]) -> Use {
+    let Menu::Among { name, is_part: true, filter, .. } = menu else { return Use::TOTAL };
+    let in_filter = filter.iter().map(|filter| filter.facts().use_of(name).within(Use::TOTAL));
+    in_filter.fold(branches[0].facts().use_of(name), Use::and)
 }
 
 #[inline]
@@ -186,6 +202,7 @@ fn use_of(node: &Node, place: usize, child: &Expr) -> Use {
             | Node::Unpack { .. }
             | Node::If { .. }
             | Node::Case { .. }
+            | Node::Choose { .. }
             | Node::Tuple(_)
             | Node::Symbols { .. },
             _,

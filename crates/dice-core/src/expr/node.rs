@@ -5,7 +5,9 @@
 
 use super::definition::Callee;
 pub use crate::number::Rounding;
-pub use crate::rules::{Choice, Comparison, End, Factor, Logic, Pattern, Sign, Unary};
+pub use crate::rules::{
+    Aim, Choice, Comparison, End, Factor, Listed, Logic, Menu, Pattern, Sign, Unary,
+};
 use crate::{Expr, Number, Text, program, rules};
 
 /// One step of an expression.
@@ -131,6 +133,12 @@ pub enum Node<E = Expr> {
         subject: E,
         arms: Vec<(Test<E>, E)>,
         otherwise: E,
+    },
+    /// `best`, `worst` or `cheapest`.
+    Choose {
+        aim: Aim,
+        menu: Box<Menu<E>>,
+        branches: Vec<E>,
     },
     Tuple(Vec<E>),
     /// How many of the named symbols a total holds.

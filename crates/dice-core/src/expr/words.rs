@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use super::node::{Arg, Faces, Modifier, Node, Test};
+use super::node::{Arg, Faces, Menu, Modifier, Node, Test};
 use super::script::Script;
 use crate::die::kind::Kind;
 use crate::rules::Operand;
@@ -168,6 +168,12 @@ impl<'a> Flow<'a> {
                     .iter()
                     .for_each(|name| self.join(self.key(pool), Vertex::Name { body, name }));
                 vec![rest]
+            }
+            Node::Choose { menu, branches, .. } => {
+                if let Menu::Among { name, pool, .. } = &**menu {
+                    self.join(self.key(pool), Vertex::Name { body, name });
+                }
+                branches.iter().collect()
             }
             Node::Local(name) => return self.join(Vertex::Name { body, name }, whole),
             Node::Let { name, value, body: rest } => {

@@ -33,6 +33,10 @@ pub struct TraceRecord<'a, Faces = Vec<u64>, Dice = Vec<Die<'static>>, Steps = (
     subtotals: Vec<Subtotal<'a>>,
     /// Every face drawn, in order. The option `faces` replays them.
     faces: Faces,
+    /// The place of each option that was taken, from 1. The option `choices` replays them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    choices: Option<Vec<usize>>,
     dice: Dice,
     #[cfg_attr(feature = "typescript", ts(skip))]
     steps: Steps,
@@ -123,6 +127,11 @@ impl Serialize for Trace {
             rounded: self.is_rounded(),
             subtotals: self.subtotals().into_iter().map(subtotal).collect(),
             faces: Each(|| self.faces()),
+            choices: self
+                .expr()
+                .facts()
+                .has_choices
+                .then(|| self.choices().map(|place| place + 1).collect()),
             dice: Each(|| self.recording().dice().map(|die| Die::of(die, index.is_some()))),
             steps: Each(steps),
         };

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::die::joined;
 use super::{Context, Level, Printer, token};
 use crate::expr::definition::{Callee, Definition};
-use crate::expr::node::Node;
+use crate::expr::node::{Menu, Node};
 use crate::expr::script::Script;
 use crate::{Expr, Text};
 
@@ -15,6 +15,10 @@ pub(super) fn locals(script: &Script) -> HashSet<Text> {
     let bound = nodes.flat_map(|expr| match expr.node() {
         Node::Let { name, .. } => std::slice::from_ref(name),
         Node::Unpack { names, .. } | Node::Each { names, .. } => names,
+        Node::Choose { menu, .. } => match &**menu {
+            Menu::Among { name, .. } => std::slice::from_ref(name),
+            Menu::Listed(_) => &[],
+        },
         _ => &[],
     });
     let parameters = script.definitions.iter().flat_map(|definition| &definition.parameters);

@@ -5,7 +5,7 @@ use super::pool::ends_open;
 use super::{Context, Level, Printer, token};
 use crate::expr::facts::is_constant;
 use crate::expr::need::Grade;
-use crate::expr::node::{Arg, Comparison, End, Factor, Logic, Node, Sign, Test, Unary};
+use crate::expr::node::{Arg, Comparison, End, Factor, Logic, Menu, Node, Sign, Test, Unary};
 use crate::reading::{is_one_die, is_rounded};
 use crate::{Expr, Number, Text};
 
@@ -18,6 +18,10 @@ pub(crate) fn level(expr: &Expr) -> Level {
         | Node::Given { .. }
         | Node::If { .. }
         | Node::Case { .. } => Level::Control,
+        Node::Choose { menu, .. } => match **menu {
+            Menu::Listed(_) => Level::Atom,
+            Menu::Among { .. } => Level::Control,
+        },
         Node::Logic(Logic::Or, _) => Level::Or,
         Node::Logic(Logic::And, _) => Level::And,
         Node::Unary(Unary::Not, _) => Level::Not,
@@ -66,19 +70,13 @@ impl<'a> Printer<'a> {
             Node::DefinedDice { count, callee } => self.defined_dice(count, callee, cx),
             Node::Bag(deck) => self.call("bag", [deck], cx),
             Node::Range(..) => {
-                self.each("n".into(), expr, cx);
+                self.each("each n in ".into(), expr, cx);
                 self.put(";n");
             }
             Node::Each { names, is_tuple, pool, filter, body } => {
-                self.each(
-                    if *is_tuple { name_list(names) } else { token::local(&names[0]) },
-                    pool,
-                    cx,
-                );
-                if let Some(filter) = filter {
-                    self.put(" where ");
-                    self.child(filter, Level::Or, cx.condition());
-                }
+                let names = if *is_tuple { name_list(names) } else { token::local(&names[0]) };
+                self.each(format!("each {names} in "), pool, cx);
+                self.filter(filter, cx);
                 self.put(";");
                 self.child(body, Level::Control, cx);
             }
@@ -88,6 +86,7 @@ impl<'a> Printer<'a> {
                 self.put(";");
                 self.child(body, Level::Control, cx);
             }
+            Node::Choose { aim, menu, branches } => self.choice(aim.word(), menu, branches, cx),
             Node::Apart(run) => self.group(run, cx),
             Node::Members(members) => self.call("pool", members, cx),
             Node::Repeat { times, body } => self.repeat(times, body, cx),
@@ -201,10 +200,52 @@ impl<'a> Printer<'a> {
         self.child(body, Level::Control, cx);
     }
 
-    /// An `each`, as far as the end of its pool.
     #[inline(never)]
-    fn each(&mut self, names: String, pool: &'a Expr, cx: Context) {
-        self.show(format_args!("each {names} in "));
+    fn choice(
+        &mut self,
+        aim: &'static str,
+        menu: &'a Menu<Expr>,
+        branches: &'a [Expr],
+        cx: Context,
+    ) {
+        let options = match menu {
+            Menu::Listed(options) => options,
+            Menu::Among { name, is_part, pool, filter } => {
+                let word = if *is_part { "from" } else { "in" };
+                self.each(format!("{aim} {} {word} ", token::local(name)), pool, cx);
+                self.filter(filter, cx);
+                if let Some(otherwise) = branches.get(1) {
+                    self.put(" else ");
+                    self.child(otherwise, Level::Control, cx.in_call());
+                }
+                self.put(";");
+                return self.child(&branches[0], Level::Control, cx);
+            }
+        };
+        self.put(aim);
+        for (at, (option, branch)) in options.iter().zip(branches).enumerate() {
+            self.put(if at == 0 { "(" } else { "," });
+            if let Some(name) = &option.name {
+                self.show(token::local(name));
+                self.filter(&option.condition, cx);
+                self.put(":");
+            }
+            self.child(branch, Level::Control, cx.in_call());
+        }
+        self.put(")");
+    }
+
+    fn filter(&mut self, filter: &'a Option<Expr>, cx: Context) {
+        if let Some(filter) = filter {
+            self.put(" where ");
+            self.child(filter, Level::Or, cx.condition());
+        }
+    }
+
+    /// An `each` or a choice, as far as the end of its pool.
+    #[inline(never)]
+    fn each(&mut self, opening: String, pool: &'a Expr, cx: Context) {
+        self.show(opening);
         let Node::Range(low, high) = pool.node() else {
             return self.child(pool, Level::Sum, cx.in_call());
         };

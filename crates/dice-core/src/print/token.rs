@@ -66,7 +66,7 @@ pub(crate) fn definition(name: &str) -> String {
 
 /// Whether the printer may write a function of this name.
 fn is_function(name: &str) -> bool {
-    const FUNCTIONS: &str = "abs bag ceil chance count draw exact floor fold max min nth one_of pool repeat round sum symbols trunc tuple wins";
+    const FUNCTIONS: &str = "abs bag best ceil chance cheapest count draw exact floor fold max min nth one_of pool repeat round sum symbols trunc tuple wins worst";
     let mut all = FUNCTIONS.split(' ').chain(Pattern::ALL.iter().map(|pattern| pattern.name()));
     all.any(|function| function.eq_ignore_ascii_case(name))
 }

@@ -46,9 +46,14 @@ impl Program {
 
     /// The function that a node lies in, unless that is the roll itself.
     pub fn function_of(&self, id: Id) -> Option<&Function> {
+        self.function_id_of(id).map(|function| &self[function])
+    }
+
+    /// The same, by its id.
+    pub fn function_id_of(&self, id: Id) -> Option<FunctionId> {
         // The nodes of the functions follow those of the roll and each other, each ending with its body.
         let earlier = self.functions.partition_point(|function| function.body < id);
-        self.functions.get(earlier).filter(|_| id > self.root)
+        (id > self.root && earlier < self.functions.len()).then(|| FunctionId::at(earlier))
     }
 
     /// The macro or the file that a node's span lies in, if any, and its place in that text.

@@ -4,6 +4,7 @@
 //! which `let` each name means, whether `2d6+d8` is a number or three dice, and where each name is
 //! used. Nodes are numbered, so what an engine knows of them is a plain table.
 
+mod choice;
 mod effects;
 mod faces;
 mod function;
@@ -16,6 +17,7 @@ mod run;
 
 use std::ops::{Index, Range};
 
+pub use choice::Choice;
 pub use effects::Effects;
 pub use faces::Faces;
 pub(crate) use faces::ways_of_chance;
@@ -40,6 +42,7 @@ pub struct Program {
     orders: Vec<Ordered>,
     root: Id,
     functions: Vec<Function>,
+    choices: Vec<Id>,
     /// The other texts that definitions come from, each with the number of its first place.
     origins: Vec<(usize, Origin)>,
 }
@@ -149,7 +152,9 @@ impl Program {
         let start = self.operands.len() as u32;
         self.operands.extend_from_slice(operands);
         self.nodes.push(Node { op, about, operands: start..self.operands.len() as u32 });
-        Id(self.nodes.len() as u32 - 1)
+        let id = Id(self.nodes.len() as u32 - 1);
+        self.note_choice(id);
+        id
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Name {
     pub is_pool: bool,
     /// `None` for a parameter, or a part of a tuple.
     pub bound: Option<Bound>,
-    /// The pool, if it is the one name of an `each`.
+    /// The pool, if it is the one name of an `each`, or that of `best n in`.
     pub member_of: Option<PoolId>,
     pub uses: Uses,
 }
@@ -48,6 +48,8 @@ pub struct Uses {
     pub readers: Vec<ValueId>,
     /// Whether its members are also mixed with others, as in `(p+q)kh2` or `wins(p, q)`.
     pub is_mixed: bool,
+    /// Whether a choice reads it. The chooser sees all of it, so it is mixed too.
+    pub is_seen: bool,
     /// Whether its dice are rolled again, so that it matters which die each member came from.
     pub draws: bool,
     pub ordered: Ordered,

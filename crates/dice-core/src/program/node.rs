@@ -2,7 +2,7 @@
 
 use super::{Bound, Faces, FunctionId, PoolId, Slot, SlotRange, ValueId};
 use crate::rules::{
-    Arg, Comparison, End, Factor, Logic, Modifier, Question, Sign, Test, Unary, unpack,
+    Aim, Arg, Comparison, End, Factor, Logic, Menu, Modifier, Question, Sign, Test, Unary, unpack,
 };
 use crate::{Number, Result, Rounding, Text, Value};
 
@@ -119,6 +119,12 @@ pub enum Control<B> {
         arms: Vec<(Test<ValueId>, B)>,
         otherwise: B,
     },
+    /// `best` or `worst`. Its pool, if it has one, draws nothing.
+    Choose {
+        aim: Aim,
+        menu: Box<Menu<ValueId, PoolId, Slot>>,
+        branches: Vec<B>,
+    },
     /// Stands around a run of `let`s that has a `given`. Only `let`s and other `Given`s lie between it and those.
     Run {
         body: B,
@@ -214,9 +220,13 @@ impl<B: Copy> Control<B> {
             | Self::Inlined { body, .. } => (&[], [Some(*body), None]),
             Self::If { then, otherwise, .. } => (&[], [Some(*then), Some(*otherwise)]),
             Self::Case { arms, otherwise, .. } => (arms, [Some(*otherwise), None]),
-            Self::Call { .. } => (&[], [None, None]),
+            Self::Choose { .. } | Self::Call { .. } => (&[], [None, None]),
         };
-        arms.iter().map(|(_, then)| *then).chain(last.into_iter().flatten())
+        let options = if let Self::Choose { branches, .. } = self { &branches[..] } else { &[] };
+        arms.iter()
+            .map(|(_, then)| *then)
+            .chain(options.iter().copied())
+            .chain(last.into_iter().flatten())
     }
 
     /// The names that it gives.
@@ -224,6 +234,10 @@ impl<B: Copy> Control<B> {
         match self {
             Self::Let { slot, .. } => SlotRange::only(*slot),
             Self::Unpack { slots, .. } => *slots,
+            Self::Choose { menu, .. } => match **menu {
+                Menu::Among { name, .. } => SlotRange::only(name),
+                Menu::Listed(_) => SlotRange::default(),
+            },
             Self::If { .. }
             | Self::Case { .. }
             | Self::Run { .. }

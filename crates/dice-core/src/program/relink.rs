@@ -115,6 +115,10 @@ impl Operands<'_> {
                 }
                 *otherwise = branch(self);
             }
+            Control::Choose { menu, branches, .. } => {
+                *menu = menu.map(self, |all, &name, _| (name, all.pool()), |all, _| all.value());
+                branches.fill_with(|| branch(self));
+            }
             Control::Given { condition, body, .. } => {
                 (*condition, *body) = (self.value(), branch(self))
             }

@@ -57,6 +57,7 @@ impl<S: Randomness, R: Record> Machine<'_, S, R> {
             (Control::Case { arms, otherwise, .. }, _) => {
                 return self.case(arms, *otherwise, want, task);
             }
+            (Control::Choose { .. }, _) => return self.choose(want, task),
             (Control::Call { function, arguments }, _) => {
                 return self.call(*function, arguments, want, task);
             }

@@ -1,5 +1,5 @@
-//! The faces that one roll drew. They are all that a trace needs to keep: replaying them through
-//! the machine gives everything else.
+//! The faces that one roll drew, and the options that it took. They are all that a trace needs to
+//! keep: replaying them through the machine gives everything else.
 
 use super::Randomness;
 use crate::expr::plain::MAX_SHORT_FACE;
@@ -41,6 +41,21 @@ impl Drawn {
     }
 
     pub fn faces(&self) -> impl Iterator<Item = u64> {
+        self.numbers().take_while(|&face| face != 0)
+    }
+
+    /// The place of each option that was taken, from 0.
+    pub fn choices(&self) -> impl Iterator<Item = usize> {
+        self.numbers().skip_while(|&face| face != 0).skip(1).map(|place| place as usize)
+    }
+
+    /// Keeps the places of the options after the faces, and a 0, which no face is.
+    #[inline(never)]
+    pub fn end_with(&mut self, choices: &[usize]) {
+        [0].iter().chain(choices).for_each(|&place| self.push_number(place as u64));
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = u64> {
         let mut bytes = self.bytes();
         std::iter::from_fn(move || match bytes.next()? {
             LONG => Some(bytes.by_ref().take(8).fold(0, |face, byte| face << 8 | u64::from(byte))),
@@ -65,6 +80,11 @@ impl Drawn {
             self.full.push(std::mem::replace(&mut self.last, 1));
         }
         self.last = self.last << 8 | u64::from(byte);
+    }
+
+    #[inline(always)]
+    fn push_number(&mut self, number: u64) {
+        if number < LONG.into() { self.push(number as u8) } else { self.push_long(number) }
     }
 
     #[cold]
@@ -92,11 +112,7 @@ impl<S: Randomness> Randomness for Noting<'_, S> {
     #[inline(always)]
     fn draw(&mut self, sides: u64) -> Result<u64> {
         let face = self.source.draw(sides)?;
-        if face < LONG.into() {
-            self.drawn.push(face as u8)
-        } else {
-            self.drawn.push_long(face)
-        }
+        self.drawn.push_number(face);
         Ok(face)
     }
 }

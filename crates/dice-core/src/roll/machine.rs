@@ -4,10 +4,10 @@
 //! is a [`Task`], which is advanced once to begin with and once more after each operand that it
 //! asks for. An operand leaves its value on one stack, or its members on another.
 
-use super::Randomness;
 use super::budget::Budget;
 use super::record::Record;
 use super::scratch::{Frame, Scratch, Task, Want};
+use super::{Choose, Randomness};
 use crate::program::{FunctionId, Id, Op, PoolId, Program, Slot, ValueId, ValueOp};
 use crate::rules::Operand;
 use crate::{Error, Limits, Number, Result, Value};
@@ -22,6 +22,7 @@ pub(super) struct Machine<'a, S, R> {
     pub(super) scratch: &'a mut Scratch,
     pub(super) budget: Budget<'a>,
     pub(super) record: R,
+    pub(super) chooser: Option<&'a mut Choose<'a>>,
     pub(super) frame: Frame,
     /// How many dice that are definitions are being rolled, one within another.
     pub(super) defined_dice: u32,
@@ -84,8 +85,14 @@ impl<'a, S: Randomness, R: Record> Machine<'a, S, R> {
             budget: Budget::new(limits),
             record,
             frame,
+            chooser: None,
             defined_dice: 0,
         }
+    }
+
+    #[inline]
+    pub(super) fn with_chooser(self, choose: &'a mut Choose) -> Self {
+        Self { chooser: Some(choose), ..self }
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 mod budget;
 mod call;
+mod choose;
 mod control;
 mod deck;
 mod draw;
@@ -19,6 +20,7 @@ pub(crate) mod record;
 mod scratch;
 mod value;
 
+pub(crate) use choose::no_chooser;
 use faces::Replay;
 pub(crate) use faces::{Bytes, Drawn, Noting};
 use machine::Machine;
@@ -26,8 +28,12 @@ pub use randomness::{FromFn, Generator, Randomness, Scripted, Seeded};
 use record::{Recording, Unrecorded};
 pub(crate) use scratch::Scratch;
 
+use crate::choose::Offer;
 use crate::program::Program;
 use crate::{Limits, Result, Value};
+
+/// Gives the place of the option to take.
+pub(crate) type Choose<'c> = dyn FnMut(&Offer) -> Result<usize> + 'c;
 
 /// Rolls for the total alone.
 #[inline]
@@ -36,8 +42,10 @@ pub(crate) fn total(
     source: &mut impl Randomness,
     scratch: &mut Scratch,
     limits: &Limits,
+    choose: &mut Choose,
 ) -> Result<Value> {
     Machine::new(program, source, scratch, limits, Unrecorded)
+        .with_chooser(choose)
         .run()
         .map_err(|error| program.attribute(error))
 }
@@ -48,9 +56,11 @@ pub(crate) fn total_within(
     source: &mut impl Randomness,
     scratch: &mut Scratch,
     left: &mut Limits,
+    choose: &mut Choose,
 ) -> Result<Value> {
     let limits = *left;
-    let mut machine = Machine::new(program, source, scratch, &limits, Unrecorded);
+    let mut machine =
+        Machine::new(program, source, scratch, &limits, Unrecorded).with_chooser(choose);
     let total = machine.run().map_err(|error| program.attribute(error));
     *left = machine.budget.left();
     total
@@ -62,7 +72,10 @@ pub(crate) fn replay(program: &Program, drawn: &Drawn) -> Recording {
     let limits = Limits::default().with_draws(u64::MAX).with_steps(u64::MAX);
     let (mut source, mut scratch) = (Replay(drawn.faces()), Scratch::default());
     let record = Recording::for_faces(drawn.room());
-    let mut machine = Machine::new(program, &mut source, &mut scratch, &limits, record);
+    let mut taken = drawn.choices();
+    let choose: &mut Choose = &mut |_| taken.next().ok_or_else(no_chooser);
+    let mut machine =
+        Machine::new(program, &mut source, &mut scratch, &limits, record).with_chooser(choose);
     machine.run().expect("the same faces give the same roll");
     machine.record
 }

@@ -1,6 +1,7 @@
 //! Rolling one node of a program, for a simulation that runs the rest itself.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::Randomness;
 use super::machine::Machine;
@@ -41,12 +42,16 @@ impl PartRoller {
         if !is_pool {
             return Ok(Rolled::Total(scratch.pop()));
         }
-        let member = |member: &Member| (member.value.clone(), scratch.die_of(member).cloned());
-        Ok(Rolled::Pool(scratch.members[first..].iter().map(member).collect()))
+        Ok(scratch.pool(first..scratch.members.len()))
     }
 }
 
 impl Scratch {
+    pub(super) fn pool(&self, members: Range<usize>) -> Rolled {
+        let member = |member: &Member| (member.value.clone(), self.die_of(member).cloned());
+        Rolled::Pool(self.members[members].iter().map(member).collect())
+    }
+
     fn give(&mut self, slot: Slot, rolled: &Rolled) {
         let members = match rolled {
             Rolled::Total(value) => return self.totals[slot.index()].clone_from(value),

@@ -2,7 +2,7 @@
 
 use crate::die::kind::Kind;
 use crate::program::Id;
-use crate::{Die, Face, Number, Value};
+use crate::{Die, Face, Number, Shown, Value};
 
 /// An index that points at nothing: no parent, no earlier face, or something not recorded.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -26,6 +26,9 @@ pub(super) trait Record {
 
     /// Closes a step that a `given` has given up, with all its dice.
     fn abandon(&mut self, _step: u32) {}
+
+    /// Notes the option that a step takes.
+    fn chose(&mut self, _step: u32, _option: &Shown) {}
 
     /// Whether a step that is begun now would be recorded.
     fn takes_steps(&self) -> bool {
@@ -92,6 +95,8 @@ pub(crate) struct Recording {
     pub(crate) clamps: Vec<[Value; 2]>,
     /// The dice that are not standard, for [`Fallen::die`].
     pub(crate) dice: Vec<Die>,
+    /// The steps that chose, ascending, each with its option.
+    pub(crate) taken: Vec<(u32, Shown)>,
     /// Whether steps, totals or copies were left out because there were too many.
     pub(crate) abridged: bool,
     /// The innermost open step.
@@ -211,6 +216,7 @@ impl Recording {
         earlier: Vec::new(),
         clamps: Vec::new(),
         dice: Vec::new(),
+        taken: Vec::new(),
         abridged: false,
         current: 0,
         closed: 0,
@@ -283,6 +289,10 @@ impl Record for Recording {
     fn abandon(&mut self, step: u32) {
         self.close(step, || None);
         self.steps.get_mut(step as usize).into_iter().for_each(|step| step.is_abandoned = true);
+    }
+
+    fn chose(&mut self, step: u32, option: &Shown) {
+        self.taken.extend((step != NONE).then(|| (step, option.clone())));
     }
 
     fn takes_steps(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::choose::Listing;
 use super::record::NONE;
 use crate::program::{Id, ValueId};
 use crate::rules::{self, Memory};
@@ -30,6 +31,7 @@ pub(crate) struct Scratch {
     pub(super) numbers: Vec<Number>,
     pub(super) taken: Vec<u64>,
     pub(super) memory: Memory,
+    pub(super) listing: Listing,
 }
 
 /// A node that is being rolled.

@@ -30,3 +30,6 @@ pub const MOST_FOR_A_NODE: u64 = 1 + 2 * FRACTION + MEMBER;
 
 /// Nothing costs more than this for each whole number that it puts in a pool or passes over.
 pub const MOST_FOR_A_MEMBER: u64 = 2 * MEMBER;
+
+/// Asking a chooser, and looking up what it has worked out.
+pub const CHOICE: u64 = 40;

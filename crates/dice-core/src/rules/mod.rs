@@ -4,6 +4,7 @@
 mod call;
 mod cards;
 pub mod cost;
+mod menu;
 mod modifier;
 mod operand;
 mod operator;
@@ -14,6 +15,7 @@ mod total;
 
 pub use call::{MAX_CALLS, check_nesting, too_many_calls, unpack, wrong_size};
 pub use cards::{never_given, range};
+pub use menu::{Aim, Listed, Menu, Parts, judged, no_mean, no_option};
 pub use modifier::{Effect, Modifier, Spelling};
 pub use operand::{Amount, Arg, Criterion, Operand, Test};
 pub use operator::{Choice, Comparison, End, Factor, Logic, Sign, Unary, power, round};

@@ -6,7 +6,9 @@
 
 use super::{Part, Worker};
 use crate::print::Level;
-use crate::program::{Control, Op, PoolOp, ValueOp};
+use crate::program::{Control, Op, PoolId, PoolOp, Slot, ValueId, ValueOp};
+use crate::rules::Menu;
+use crate::{Shown, Value};
 
 impl<'a> Worker<'_, 'a> {
     pub(super) fn control<B: Copy>(&mut self, step: u32, control: &'a Control<B>) {
@@ -46,6 +48,7 @@ impl<'a> Worker<'_, 'a> {
                     self.result(last);
                 }
             }
+            Control::Choose { aim, menu, .. } => self.option(step, aim.word(), menu, last),
             Control::Case { .. } => self.choice("case ", before, " then ", last),
             Control::Call { function, .. } => {
                 self.invocation(step, &index.program[*function].name, before, last)
@@ -117,6 +120,50 @@ impl<'a> Worker<'_, 'a> {
         self.asides(targets.iter().copied());
         self.put(before_branch);
         self.result(branch);
+    }
+
+    /// As in `best(again: [2])`, `best(option 2: [2])` and `best k = [5, 6]; 11`.
+    #[inline(never)]
+    fn option(
+        &mut self,
+        step: u32,
+        aim: &'static str,
+        menu: &Menu<ValueId, PoolId, Slot>,
+        branch: u32,
+    ) {
+        self.put(aim);
+        match (menu, self.index.taken(step)) {
+            (Menu::Listed(_), Some(Shown::Value(Value::Text(name)))) => {
+                self.parts.extend([Part::Syntax("("), Part::Name(name)])
+            }
+            (Menu::Listed(_), Some(Shown::Value(place))) => {
+                self.parts.extend([Part::Syntax("(option "), Part::Value(place.clone())])
+            }
+            (&Menu::Among { name, .. }, Some(option)) => {
+                let name = Part::Name(&self.index.program[name].text);
+                self.parts.extend([Part::Syntax(" "), name, Part::Operator("=")]);
+                self.shown(option);
+                self.put("; ");
+                return self.result(branch);
+            }
+            _ => self.put("(no option"),
+        }
+        self.put(": ");
+        self.result(branch);
+        self.put(")");
+    }
+
+    fn shown(&mut self, option: &Shown) {
+        let members = match option {
+            Shown::Value(value) => return self.parts.push(Part::Value(value.clone())),
+            Shown::Pool(members) => members,
+        };
+        self.put("[");
+        for (at, member) in members.iter().enumerate() {
+            self.parts.extend((at > 0).then_some(Part::Syntax(", ")));
+            self.parts.push(Part::Value(member.clone()));
+        }
+        self.put("]");
     }
 
     fn invocation(&mut self, step: u32, name: &'a str, arguments: &[u32], body: u32) {

@@ -1,12 +1,12 @@
 //! Finds the way around a recording, which is laid out to be cheap to write.
 
 use super::{Rolled, Trace};
-use crate::Value;
 use crate::expr::MAX_HEIGHT;
 use crate::program::{About, Control, Id, Op, PoolOp, Program, Term, ValueOp};
 use crate::roll::record::{Fallen, Marks, NONE, Recording};
 use crate::rules::{self, End, Modifier, Sign, Unary};
 use crate::sort;
+use crate::{Shown, Value};
 
 /// A long label in a repeated roll is repeated too, so the text of a trace has a limit of its own.
 const MAX_TEXT: u64 = 16 << 20;
@@ -127,6 +127,12 @@ impl<'a> Index<'a> {
         self.recording.steps[step as usize].value.as_ref()
     }
 
+    /// The option that a choice took, unless it had none.
+    pub fn taken(&self, step: u32) -> Option<&'a Shown> {
+        let taken = &self.recording.taken;
+        Some(&taken[taken.binary_search_by_key(&step, |(step, _)| *step).ok()?].1)
+    }
+
     pub fn is_source(&self, step: u32) -> bool {
         self.is_source[step as usize]
     }
@@ -240,7 +246,12 @@ impl<'a> Index<'a> {
                 let texts = [rolled.text().map_or(0, str::len) as u64, bulk(rolled.value())];
                 draws.into_iter().map(move |draw| bulk(draw.value())).chain(texts)
             });
-        let mut all = self.steps().map(|step| text_of(step) as u64).chain(values).chain(faces);
+        let options = self.recording.taken.iter().map(|(_, option)| match option {
+            Shown::Value(value) => bulk(value),
+            Shown::Pool(members) => members.iter().map(bulk).sum(),
+        });
+        let mut all =
+            self.steps().map(|step| text_of(step) as u64).chain(values).chain(options).chain(faces);
         all.try_fold(0, |sum, one| Some(sum + one).filter(|&sum| sum <= MAX_TEXT))
             .unwrap_or(u64::MAX)
     }

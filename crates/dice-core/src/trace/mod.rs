@@ -97,6 +97,12 @@ impl Trace {
         self.drawn.faces()
     }
 
+    /// The place of each option that was taken among those that were [offered](crate::Decision::options),
+    /// from 0.
+    pub fn choices(&self) -> impl Iterator<Item = usize> {
+        self.drawn.choices()
+    }
+
     /// Every die, in the order that each was first rolled. A die in a total that was dropped, as
     /// in `repeat(2, 3d6)kh`, is not kept.
     #[inline]
@@ -216,7 +222,7 @@ impl fmt::Debug for Trace {
     }
 }
 
-/// Two traces are equal if equal expressions drew the same faces and gave the same total.
+/// Two traces are equal if equal expressions drew the same faces, took the same options and gave the same total.
 impl PartialEq for Trace {
     fn eq(&self, other: &Self) -> bool {
         (&self.total, &self.drawn, &self.expr) == (&other.total, &other.drawn, &other.expr)

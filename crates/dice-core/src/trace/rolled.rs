@@ -109,7 +109,6 @@ impl<'a> Rolled<'a> {
     }
 
     /// The step of the term that rolled it.
-    #[cfg(feature = "serde")]
     pub(crate) fn step(&self) -> u32 {
         self.entry.owner
     }

@@ -4,7 +4,7 @@ use super::{Index, Rolled};
 use crate::print::Level;
 use crate::program::{Control, Op, PoolOp, ValueOp};
 use crate::roll::record::{Fallen, NONE};
-use crate::rules::{Arg, End, Logic, Pattern, Question, Unary};
+use crate::rules::{Arg, End, Logic, Menu, Pattern, Question, Unary};
 use crate::{Number, Value};
 
 /// A piece of [`Trace::working`](crate::Trace::working). How a roll is cut into pieces, and how
@@ -261,6 +261,10 @@ fn level(op: &Op) -> Level {
             | Control::If { .. }
             | Control::Case { .. },
         ) => Level::Control,
+        ValueOp::Control(Control::Choose { menu, .. }) => match **menu {
+            Menu::Listed(_) => Level::Atom,
+            Menu::Among { .. } => Level::Control,
+        },
         ValueOp::Logic(Logic::Or, _) => Level::Or,
         ValueOp::Logic(Logic::And, _) => Level::And,
         ValueOp::Unary(Unary::Not, _) => Level::Not,

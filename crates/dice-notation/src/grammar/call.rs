@@ -1,6 +1,6 @@
 //! Functions.
 
-use dice_core::internals::{Arg, End, Faces, Node, Pattern, Question, Rounding, Unary};
+use dice_core::internals::{Aim, Arg, End, Faces, Node, Pattern, Question, Rounding, Unary};
 use dice_core::{Die, Error, Number, Result, Text};
 
 use super::method::is_method;
@@ -28,6 +28,7 @@ pub(super) enum Function {
     Bag,
     Chance,
     Fold,
+    Choose(Aim),
     ArbitraryDie,
     OddDie,
 }
@@ -54,6 +55,9 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("bag", Function::Bag),
     ("chance", Function::Chance),
     ("fold", Function::Fold),
+    ("best", Function::Choose(Aim::Best)),
+    ("worst", Function::Choose(Aim::Worst)),
+    ("cheapest", Function::Choose(Aim::Cheapest)),
     ("arbitrary_die", Function::ArbitraryDie),
     ("odd_die", Function::OddDie),
 ];
@@ -84,6 +88,7 @@ impl Function {
             | Self::Tuple
             | Self::Symbols
             | Self::Fold
+            | Self::Choose(_)
             | Self::ArbitraryDie
             | Self::OddDie => "max(3d6)",
         };
@@ -111,6 +116,7 @@ impl Parser<'_> {
                 | Function::Bag
                 | Function::Chance
                 | Function::Fold
+                | Function::Choose(_)
                 | Function::Pattern(Pattern::Sorted | Pattern::Sets)
         );
         is_later
@@ -150,6 +156,7 @@ impl Parser<'_> {
             Function::Count => self.count_call(start, context),
             Function::Symbols => self.symbols(start, context),
             Function::Fold => self.fold(start, context),
+            Function::Choose(aim) => self.choice_of_list(aim, start, context),
             Function::ArbitraryDie | Function::OddDie => self.listed_call(function, start, context),
             _ => {
                 let arguments = self.arguments(context)?;

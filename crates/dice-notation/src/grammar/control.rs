@@ -118,12 +118,12 @@ impl Parser<'_> {
 
     /// Reads something while some names are in force.
     #[inline]
-    pub(super) fn with_names(
+    pub(super) fn with_names<T>(
         &mut self,
         names: &[Name],
         shape: Shape,
-        read: impl FnOnce(&mut Self) -> Result<Operand>,
-    ) -> Result<Operand> {
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let outer = self.scope.len();
         if outer + names.len() > MAX_NAMES {
             let message = format!("more than {MAX_NAMES} names are in force at once");

@@ -31,9 +31,7 @@ impl Parser<'_> {
         }
         let (pool, mut filter) = (self.pool_or_range(context)?, None);
         let body = self.with_names(&names, Shape::Named, |parser| {
-            if parser.eat_keyword("where") {
-                filter = Some(parser.expression(context.condition())?.id);
-            }
+            filter = parser.filter(context)?;
             parser.expect(";")?;
             parser.expression(context)
         })?;
@@ -42,7 +40,12 @@ impl Parser<'_> {
         Ok(Operand { shape: Shape::Named, ..each })
     }
 
-    fn pool_or_range(&mut self, context: Context) -> Result<Id> {
+    /// Reads a `where`, if there is one.
+    pub(super) fn filter(&mut self, context: Context) -> Result<Option<Id>> {
+        self.eat_keyword("where").then(|| Ok(self.expression(context.condition())?.id)).transpose()
+    }
+
+    pub(super) fn pool_or_range(&mut self, context: Context) -> Result<Id> {
         let first = self.expression(context.enclosed())?;
         if !self.eat("..") {
             return self.pool(first);

@@ -5,6 +5,7 @@
 
 mod advice;
 mod call;
+mod choice;
 mod condition;
 mod control;
 mod count;

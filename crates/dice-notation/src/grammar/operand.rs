@@ -21,10 +21,15 @@ impl Parser<'_> {
             b'"' => self.quoted().map(|text| self.plain(Node::Text(text), start)),
             _ if self.digits_at(start) => self.number_or_dice(context),
             b'e' if self.at_each() => return self.keyword(context),
-            _ => match self.named(context)? {
-                Some(named) => Ok(named),
-                None => return self.keyword(context),
-            },
+            _ => {
+                if let Some(aim) = self.at_choice(context) {
+                    return self.choice_among(aim, context);
+                }
+                match self.named(context)? {
+                    Some(named) => Ok(named),
+                    None => return self.keyword(context),
+                }
+            }
         }?;
         self.postfix(primary, context)
     }

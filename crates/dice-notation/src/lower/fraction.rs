@@ -106,7 +106,9 @@ impl Lowering<'_> {
             Node::Case { ref arms, otherwise, .. } => {
                 (arms.iter().map(|&(_, then)| then).chain([otherwise]).collect(), false)
             }
-            Node::Tuple(ref parts) => (parts.clone(), false),
+            Node::Tuple(ref parts) | Node::Choose { branches: ref parts, .. } => {
+                (parts.clone(), false)
+            }
             Node::Sum(_) | Node::Extreme(..) | Node::Members(_) => {
                 (parent.children().into_iter().copied().collect(), true)
             }

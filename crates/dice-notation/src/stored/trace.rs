@@ -1,7 +1,7 @@
 //! Reads a trace back from its JSON, by rolling its notation again with its faces.
 
 use dice_core::internals::json::Written;
-use dice_core::internals::{visible, words_against_symbols};
+use dice_core::internals::{ScriptedChoices, visible, words_against_symbols};
 use dice_core::{Error, ErrorKind, Expr, Limits, Result, Rollable, Roller, Span, Trace, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
@@ -30,7 +30,7 @@ pub struct StoredTrace(pub Trace);
 /// What the JSON of a trace says, before it is checked. Read this in place of [`StoredTrace`] to
 /// set the limits, to get a typed error, or for the trace of a [`Combined`](dice_core::Combined).
 ///
-/// It holds the notation, the faces, the total, the name and the comment. The other fields follow
+/// It holds the notation, the faces, the choices, the total, the name and the comment. The other fields follow
 /// from those, and are not looked at.
 ///
 /// ```
@@ -48,6 +48,8 @@ pub struct StoredTrace(pub Trace);
 pub struct TraceRecord {
     notation: String,
     faces: Vec<u64>,
+    /// From 1.
+    choices: Vec<usize>,
     total: Value,
     name: Option<String>,
     comment: Option<String>,
@@ -106,7 +108,8 @@ impl TraceRecord {
 
     fn of(trace: &Trace) -> Self {
         let (notation, total) = (format!("{:#}", trace.expr()), trace.total().clone());
-        Self { notation, faces: trace.faces().collect(), total, name: None, comment: None }
+        let choices = trace.choices().map(|place| place + 1).collect();
+        Self { notation, faces: trace.faces().collect(), choices, total, name: None, comment: None }
     }
 
     /// To an earlier release no symbols equalled a text, so `count(2d:gsys_ability="success")` was 0.
@@ -126,9 +129,12 @@ impl TraceRecord {
     }
 
     fn roll(&self, roll: &(impl Rollable + ?Sized), limits: Limits) -> Result<Trace> {
-        let mut roller = Roller::scripted(self.faces.iter().copied()).with_limits(limits);
+        let script = ScriptedChoices::new(self.choices.iter().copied());
+        let mut roller = Roller::scripted(self.faces.iter().copied())
+            .with_limits(limits)
+            .with_chooser(script.clone());
         let trace = roller.roll(roll)?;
-        roller.source().finish()?;
+        roller.source().finish().and(script.finish())?;
         if *trace.total() == self.total {
             return Ok(trace);
         }
@@ -152,19 +158,28 @@ impl<'de> Deserialize<'de> for TraceRecord {
             format: u32,
             notation: String,
             faces: Vec<u64>,
+            #[serde(default)]
+            choices: Vec<usize>,
             total: Written,
             exact: Option<Written>,
             name: Option<String>,
             comment: Option<String>,
         }
 
-        let Fields { format, notation, faces, total, exact, name, comment } =
+        let Fields { format, notation, faces, choices, total, exact, name, comment } =
             Fields::deserialize(deserializer)?;
         if format != FORMAT {
             let message = format!("the trace is stored in format {format}, not {FORMAT}");
             return Err(de::Error::custom(message));
         }
-        Ok(Self { notation, faces, total: total.with_exact::<D::Error>(exact)?, name, comment })
+        Ok(Self {
+            notation,
+            faces,
+            choices,
+            total: total.with_exact::<D::Error>(exact)?,
+            name,
+            comment,
+        })
     }
 }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::listing;
 use crate::algebra::{Moments, Tail};
 use crate::budget::Budget;
-use crate::{Chance, Distribution, Fraction, Moment, Options, Outcome, Ways};
+use crate::{Chance, Distribution, Fraction, Moment, Options, Outcome, PlayBounds, Ways};
 
 /// The odds as they are written. A caller may have a quicker way to write the outcomes.
 #[derive(Serialize)]
@@ -32,6 +32,10 @@ pub struct OddsRecord<O = Vec<OutcomeRecord>> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     condition: Option<ChanceRecord>,
+    /// What its choices rest on, unless all were exact and of the whole game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    play: Option<PlayBounds>,
 }
 
 #[derive(Default, Serialize)]
@@ -77,6 +81,7 @@ impl<O> OddsRecord<O> {
             unresolved: odds.unresolved_chance(),
             outcomes,
             condition: odds.condition().map(ChanceRecord::of),
+            play: odds.play(),
             summary: Summary {
                 mean: mean.and_then(Moment::exact).map(Exact::of),
                 variance: variance.and_then(Moment::exact).map(Exact::of),
@@ -93,7 +98,15 @@ impl OddsRecord {
     pub fn empty() -> Self {
         let [total_ways, unresolved_ways] = [0, 0].map(Exact::of);
         let (outcomes, summary) = (Vec::new(), Summary::default());
-        Self { total_ways, unresolved_ways, unresolved: 0.0, outcomes, summary, condition: None }
+        Self {
+            total_ways,
+            unresolved_ways,
+            unresolved: 0.0,
+            outcomes,
+            summary,
+            condition: None,
+            play: None,
+        }
     }
 }
 
@@ -160,6 +173,7 @@ impl<'de> Deserialize<'de> for Distribution {
             mean: Option<Fraction>,
             variance: Option<Fraction>,
             condition: Option<StoredChance>,
+            play: Option<PlayBounds>,
         }
         #[derive(Deserialize)]
         struct StoredChance {
@@ -174,7 +188,7 @@ impl<'de> Deserialize<'de> for Distribution {
             ways: Ways,
         }
 
-        let Stored { total_ways, unresolved_ways, outcomes, mean, variance, condition } =
+        let Stored { total_ways, unresolved_ways, outcomes, mean, variance, condition, play } =
             Stored::deserialize(deserializer)?;
         let listed: UBig = outcomes.iter().map(|outcome| &outcome.ways.0).sum();
         if listed + unresolved_ways.0 != total_ways.0 {
@@ -190,7 +204,8 @@ impl<'de> Deserialize<'de> for Distribution {
         let results = outcomes.into_iter().map(|outcome| (outcome.value, outcome.ways.0));
         let (options, tail) = (Options::default(), tail.map_or(Tail::Unknown, Tail::from));
         let odds = listing(&Budget::new(&options), results, total_ways.0, tail);
-        odds.map(|odds| Self::new(odds).with_condition(condition)).map_err(D::Error::custom)
+        odds.map(|odds| Self::new(odds).with_condition(condition).with_play(play))
+            .map_err(D::Error::custom)
     }
 }
 

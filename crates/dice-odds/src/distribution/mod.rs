@@ -24,7 +24,7 @@ use self::origin::Origin;
 use crate::algebra::{Collector, Odds, Tail};
 use crate::budget::Budget;
 use crate::weights::big;
-use crate::{Chance, Fraction, Moment, Options, Ways};
+use crate::{Chance, Fraction, Moment, Options, PlayBounds, Ways};
 
 /// Every result of a roll, each with its ways over one shared total.
 ///
@@ -58,6 +58,7 @@ pub struct Distribution {
     /// Only for the odds of a roll that has unresolved weight.
     origin: Option<Arc<AssertUnwindSafe<Origin>>>,
     condition: Option<Box<Chance>>,
+    play: Option<Box<PlayBounds>>,
 }
 
 /// One result of a [`Distribution`].
@@ -81,12 +82,18 @@ impl Distribution {
             options: None,
             origin: None,
             condition: None,
+            play: None,
         }
     }
 
     #[inline]
     pub(crate) fn with_condition(self, condition: Option<Chance>) -> Self {
         Self { condition: condition.map(Box::new), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn with_play(self, play: Option<PlayBounds>) -> Self {
+        Self { play: play.map(Box::new), ..self }
     }
 
     /// Keeps the roll that these are the odds of, to solve it again for an exact chance or a surer mean.
@@ -180,6 +187,11 @@ impl Distribution {
     /// `given`, as `let r = d6; given r>4; r` is, and these are its own odds.
     pub fn condition(&self) -> Option<&Chance> {
         self.condition.as_deref()
+    }
+
+    /// What the choices of its roll rest on. It is `None` if there are none, or all were exact and of the whole game.
+    pub fn play(&self) -> Option<PlayBounds> {
+        self.play.as_deref().copied()
     }
 
     /// Whether every result is a number.

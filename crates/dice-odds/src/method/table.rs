@@ -73,6 +73,7 @@ methods! {
     Cases "cases" "solves each branch, or each value of a name, in turn",
     Rounds "rounds" "solves a definition that calls itself again and again, resolving more each time",
     List "list" "lists every hand",
+    Play "play" "finds the mean of every option of each choice, from the end of the game back",
 }
 
 impl Method {

@@ -1,7 +1,7 @@
 //! A name for a pool stands for as little as the body needs. In `let p = 30d10; count(p>=7) > count(p=1)`
 //! it stands for two counts, and not for thirty dice.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use dice_core::Number;
 use dice_core::internals::Yields;
@@ -35,6 +35,7 @@ impl Planner<'_> {
             Bound::Total(total) => uses::is_symbol_pool(self.program, total),
         };
         if !is_asked
+            || self.program[slot].uses.is_seen
             || self.reads_unrolled(value)
             || body.is_some_and(|body| self.reads_unrolled(body))
         {
@@ -123,7 +124,7 @@ impl Planner<'_> {
             let pool = planner.pool_behind(value, picks)?;
             planner.engine.read(pool, &mut readings.clone())
         })?;
-        let places = Rc::new(Places { names: vec![slot], readers: readers.to_vec(), places });
+        let places = Arc::new(Places { names: vec![slot], readers: readers.to_vec(), places });
         Ok(Solved { odds: odds.into(), places: Some(places) })
     }
 

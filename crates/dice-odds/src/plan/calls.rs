@@ -13,6 +13,7 @@ use dice_core::{Error, ErrorKind, Value};
 
 use super::cases::Cases;
 use super::names::Binding;
+use super::play::circular;
 use super::{Planner, runaway};
 use crate::algebra::{Odds, bits_for};
 use crate::budget::{Budget, LEAST_COUNTED_BYTES, Lease};
@@ -53,6 +54,8 @@ struct Call {
     status: Status,
     /// The weight that the last round resolved.
     gained: f64,
+    /// How many searches for best play were under way when it began.
+    searches: usize,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -76,6 +79,8 @@ struct Round {
     /// Whether some call gains too little to notice, but no less than it did before. In `def f = if
     /// d1000=1 and d1000=1 and d10000=1 then 1 else max(f,0)` that goes on until all is resolved.
     creeps: bool,
+    /// Whether a choice waits until some call is nearly whole, so that the least of gains counts.
+    is_awaited: bool,
     /// An overflow, as of `f(2*n)` after 63 calls, and how deeply it was nested. It is the roll's error
     /// only if the calls before it leave too much unresolved.
     overflow: Option<(usize, Error)>,
@@ -85,6 +90,11 @@ impl Calls {
     #[inline]
     pub fn is_running(&self) -> bool {
         self.is_running
+    }
+
+    /// Has the rounds go on while they resolve anything at all.
+    pub fn go_on(&mut self) {
+        self.round.is_awaited = true;
     }
 
     /// Whether any call of a function has been solved by itself.
@@ -208,8 +218,11 @@ impl Planner<'_> {
     }
 
     fn called(&mut self, place: usize) -> Attempt<Rc<Odds>> {
-        let calls = &mut self.calls;
+        let (searches, calls) = (self.searches(), &mut self.calls);
         match calls.all[place].status {
+            Status::Running if searches > calls.all[place].searches => {
+                return Err(circular().into());
+            }
             Status::Solved | Status::Running => {}
             Status::SoFar(round) if round == calls.round.number => {}
             _ if calls.nesting >= calls.round.allowed => calls.round.was_cut = true,
@@ -229,7 +242,8 @@ impl Planner<'_> {
         let (function, arguments) = self.calls.all.case(place);
         let (function, arguments) = (FunctionId::at(function), arguments.to_vec());
         let body = self.program[function].body;
-        self.calls.all[place].status = Status::Running;
+        (self.calls.all[place].status, self.calls.all[place].searches) =
+            (Status::Running, self.searches());
         self.calls.nesting += 1;
         let (odds, is_final) = self.with_finality(|planner| {
             planner.inside(function, &arguments, |planner| match planner.leads.on(body) {
@@ -278,7 +292,8 @@ impl Planner<'_> {
                 && round.overflow.is_none()
                 && self.calls.all.len() <= MAX_NEEDLESS_CALLS;
             // The first round has nothing before it, by which to tell whether its gains are steady.
-            let is_stuck = round.gained <= left * 1e-9 && !may_deepen && round.number > first;
+            let least = if round.is_awaited { 0.0 } else { left * 1e-9 };
+            let is_stuck = round.gained <= least && !may_deepen && round.number > first;
             match odds {
                 Some(odds) if left <= leeway && may_all_end => enough = Some(odds),
                 // What rounding and exploding dice lose shrinks with the leeway, when all is solved again.

@@ -18,6 +18,7 @@ use crate::budget::{Budget, cost};
 
 /// What matters of each node; for a pool, of each total among its members. It is empty if nothing
 /// in the roll explodes without end.
+#[derive(Debug)]
 pub(crate) struct Ceilings {
     matters: Vec<Option<Interval>>,
     /// A run of which it only matters whether its conditions can hold. Its results would be wrong.
@@ -179,7 +180,7 @@ impl Search<'_> {
             | ValueOp::Variable(_)
             | ValueOp::Wins(..)
             | ValueOp::Fold { .. }
-            | ValueOp::Control(Control::Call { .. })
+            | ValueOp::Control(Control::Call { .. } | Control::Choose { .. })
             | ValueOp::Power(..)
             | ValueOp::Round { .. }
             | ValueOp::Tuple(_)

@@ -46,7 +46,7 @@ impl<'a> Planner<'a> {
                     Ok(mixer.add(odds, ways.clone(), of)?)
                 })
             }
-            _ => self.each_branch(control, &mut |planner, branch, ways, of| {
+            _ => self.each_branch(id, control, &mut |planner, branch, ways, of| {
                 Ok(mixer.add(planner.outcome(branch)?, ways.clone(), of)?)
             }),
         }?;
@@ -64,6 +64,7 @@ impl<'a> Planner<'a> {
     /// what [has a `given`](super::given).
     pub(super) fn each_branch<B: Copy + Into<Id>>(
         &mut self,
+        id: Id,
         control: &Control<B>,
         visit: &mut Visit<'_, 'a>,
     ) -> Attempt<Tail> {
@@ -95,6 +96,7 @@ impl<'a> Planner<'a> {
                 otherwise.into(),
                 visit,
             ),
+            Control::Choose { .. } => self.chosen_branch(id, visit),
             Control::Inlined { body, .. } => {
                 visit(self, body.into(), &UBig::ONE, &UBig::ONE).map(|()| Tail::None)
             }

@@ -76,10 +76,10 @@ impl Planner<'_> {
 
     /// Makes an attempt until it postpones nothing.
     #[inline]
-    pub(super) fn within_the_stack(
+    pub(crate) fn within_the_stack<T>(
         &mut self,
-        attempt: impl Fn(&mut Self) -> Attempt<Odds>,
-    ) -> Attempt<Odds> {
+        attempt: impl Fn(&mut Self) -> Attempt<T>,
+    ) -> Attempt<T> {
         loop {
             match attempt(self) {
                 Err(Stop::Postponed) => self.solve_waiting()?,

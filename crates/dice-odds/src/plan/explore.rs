@@ -6,14 +6,16 @@
 
 use std::rc::Rc;
 
+use dashu_int::UBig;
 use dice_core::internals::program::{FunctionId, Id, Slot};
 use dice_core::{Error, ErrorKind, Value};
-use dice_markov::{Model, Reach, Step, Target};
+use dice_markov::{Chances, Model, Reach, Step, Target};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::choice::or_nothing_yet;
 use super::names::Binding;
+use super::play::Bridge;
 use super::tables::Tables;
 use super::{Planner, runaway};
 use crate::algebra::Odds;
@@ -21,7 +23,7 @@ use crate::budget::{Lease, cost};
 use crate::method::Method;
 use crate::process::{self, Meter};
 use crate::stop::{Attempt, Stop};
-use crate::turn::{Exit, Given, Keys, Machine, Start, Then, Turn, Word};
+use crate::turn::{Exit, Given, Keys, Machine, Part, Site, Start, Then, Turn, Word};
 
 /// With this many steps found, it is time to see whether the states that are left have any weight.
 const FIRST_LOOK: usize = 1 << 14;
@@ -36,7 +38,10 @@ pub(super) struct Turns(Vec<[Option<Rc<Turn>>; 2]>);
 struct Explorer<'e, 'a> {
     planner: &'e mut Planner<'a>,
     machine: Machine<'e>,
-    tables: Tables,
+    tables: Tables<Chances>,
+    /// The chances of a state that has one step.
+    certain: Option<Chances>,
+    bridge: Bridge,
     model: Model<'e>,
     /// Their kinds are the turn's entries, and then its sites.
     states: Keys,
@@ -103,6 +108,8 @@ impl Planner<'_> {
         let mut explorer = Box::new(Explorer {
             machine: Machine::new(turn, program),
             tables: Tables::new(turn),
+            certain: None,
+            bridge: Bridge::default(),
             model: Model::new(&meter),
             states: Keys::new(lengths.chain(turn.sites.iter().map(|site| site.live.len() + 1))),
             ends: IndexSet::default(),
@@ -197,7 +204,10 @@ impl Explorer<'_, '_> {
         };
         let (site, table) = match halt {
             Halt::Step(step) => {
-                let certain = self.tables.certain(&mut self.model)?;
+                let certain = match self.certain {
+                    Some(known) => known,
+                    None => *self.certain.insert(self.model.add_chances([UBig::ONE], UBig::ONE)?),
+                };
                 return Ok(self.model.add_state(certain, &[step])?);
             }
             Halt::Roll(site, table) => (&turn.sites[site], table),
@@ -228,9 +238,9 @@ impl Explorer<'_, '_> {
     /// Runs the code, through any sites that have only one answer.
     #[inline(always)]
     fn advance(&mut self, mut next: u32) -> Attempt<Halt> {
-        let Self { planner, machine, tables, model, .. } = self;
-        let turn = machine.turn;
+        let turn = self.machine.turn;
         loop {
+            let Self { planner, machine, tables, bridge, .. } = self;
             let at = match machine.run(next)? {
                 Exit::Site(at) => at,
                 Exit::End(result) => {
@@ -248,7 +258,15 @@ impl Explorer<'_, '_> {
                 }
             };
             let site = &turn.sites[at];
-            next = match tables.find(planner, model, machine, at, site) {
+            if let Part::Choice(id) = site.part {
+                bridge.answer(planner, (machine, &mut tables.held), (site, id))?;
+                next = site.next;
+                continue;
+            }
+            let table =
+                tables.known(machine, at, site).or_else(|table| self.add_table(site, table));
+            let Self { machine, tables, .. } = self;
+            next = match table {
                 Ok(table) if tables[table].chances.is_some() => return Ok(Halt::Roll(at, table)),
                 Ok(table) => {
                     machine.write(&site.outputs, tables.row(table, 0, site.outputs.len()));
@@ -258,6 +276,32 @@ impl Explorer<'_, '_> {
                 Err(stop) => return Err(stop),
             };
         }
+    }
+
+    /// One that is unfinished has one more chance, of being lost.
+    #[inline(never)]
+    fn add_table(&mut self, site: &Site, number: usize) -> Attempt<usize> {
+        let Self { planner, machine, tables, model, .. } = self;
+        let budget = planner.budget;
+        let mut rows = match planner
+            .methods()
+            .attempt(Method::Bags, || tables.of_a_bag(site, machine, budget))?
+        {
+            Some(rows) => rows,
+            None => {
+                let answers = planner.answers_at(site, tables.names(site, machine, budget)?)?;
+                tables.rows(answers, machine)
+            }
+        };
+        let (mut ways, total) = (std::mem::take(&mut rows.ways), std::mem::take(&mut rows.total));
+        let is_certain = !rows.is_unfinished && ways == [total.clone()];
+        ways.extend(rows.is_unfinished.then(|| &total - ways.iter().sum::<UBig>()));
+        tables.keep(
+            number,
+            rows,
+            (!is_certain).then(|| model.add_chances(ways, total)).transpose()?,
+        );
+        Ok(number)
     }
 
     /// A call that has been solved by itself is an end. In `def f(n) = if d2=1 then max(f(n-1), 3) else f(n-1)`, each

@@ -103,10 +103,10 @@ impl<'a> Planner<'a> {
     ) -> Attempt<()> {
         let followed = self.deeper(|planner| match &planner.program[link] {
             Op::Value(ValueOp::Control(control)) => {
-                planner.follow_link(control, (ways, of), verdicts, visit)
+                planner.follow_link((link, control), (ways, of), verdicts, visit)
             }
             Op::Pool(PoolOp::Control(control)) => {
-                planner.follow_link(control, (ways, of), verdicts, visit)
+                planner.follow_link((link, control), (ways, of), verdicts, visit)
             }
             other => unreachable!("{other:?} is no link of a run"),
         });
@@ -120,14 +120,14 @@ impl<'a> Planner<'a> {
 
     fn follow_link<B: Copy + Into<Id>>(
         &mut self,
-        control: &Control<B>,
+        (id, control): (Id, &Control<B>),
         (ways, of): (&UBig, &UBig),
         verdicts: &mut Verdicts,
         visit: &mut Visit<'_, 'a>,
     ) -> Attempt<Tail> {
         let budget = self.budget;
         let &Control::Given { condition, body, is_last } = control else {
-            return self.each_branch(control, &mut |planner, next, its_ways, its_of| {
+            return self.each_branch(id, control, &mut |planner, next, its_ways, its_of| {
                 let (ways, of) =
                     (big::product(budget, ways, its_ways)?, big::product(budget, of, its_of)?);
                 planner.follow(next, &ways, &of, verdicts, visit)

@@ -139,11 +139,15 @@ impl Group<'_> {
                     value: Bound::Pool(pool),
                     ..
                 })) if self.reads(pool.into()) => {
+                    if self.program[slot].uses.is_seen {
+                        return None;
+                    }
                     self.pools.insert(slot);
                     is_taken = self.take_names(pool.into())?;
                     operands = &operands[1..];
                 }
                 Op::Pool(PoolOp::Local(_)) => return None,
+                _ if self.program.choice(id).is_some() => return None,
                 Op::Value(_) | Op::Pool(_) => {}
             }
             if is_repeated && (is_taken || self.pools.len() > known) {
@@ -188,7 +192,8 @@ impl Group<'_> {
             let free = self.program.effects(id).names().iter();
             for &slot in free.filter(|&&slot| !self.is_given[slot.index()] && seen.insert(slot)) {
                 self.work += 1;
-                let bound = self.program[slot].bound?;
+                let bound =
+                    self.program[slot].bound.filter(|_| !self.program[slot].uses.is_seen)?;
                 match bound {
                     Bound::Pool(_) if !self.pools.insert(slot) => continue,
                     Bound::Pool(_) => {}

@@ -3,33 +3,36 @@
 //! A hand is kept as runs of equal members, so a shoe of 312 cards is ten runs. What games do to a bag on every turn, which is to
 //! draw one and to take it out, is done on those, and the planner is not asked.
 
-use dice_core::Number;
+use std::sync::Arc;
+
 use dice_core::internals::program::{Bound, Op, PoolId, PoolOp, Slot, Term, ValueId, ValueOp};
 use dice_core::internals::rules::{Arg, Modifier};
+use dice_core::{Number, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::names::Binding;
+use super::names::{Binding, Places};
+use crate::algebra::footprint;
 use crate::budget::{Budget, cost};
 use crate::pool::{DieId, Hand, Member};
 use crate::stop::{Attempt, Stop};
 use crate::turn::{Machine, Part, Site, Values, Word};
 use crate::uses::questions;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Held {
     all: IndexSet<Kept, FxBuildHasher>,
     pub bytes: u64,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 enum Kept {
     Hand(Box<[Alike]>),
-    Answers(Binding),
+    Answers(Arc<Places>, Value),
 }
 
 /// Equal members that stand together.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Alike {
     value: Word,
     count: u64,
@@ -45,7 +48,8 @@ struct Asked<'a> {
 impl Held {
     pub fn word(&mut self, values: &mut Values, binding: Option<Binding>) -> Word {
         match binding {
-            None => Word::NOTHING,
+            // No process is given a pool that has yet to be rolled.
+            None | Some(Binding::Unrolled(_)) => Word::NOTHING,
             Some(Binding::Total(value)) => values.word(value),
             Some(Binding::Hand(hand)) => {
                 let run = |run: &[Member]| Alike {
@@ -55,7 +59,7 @@ impl Held {
                 };
                 self.number(Kept::Hand(hand.chunk_by(|a, b| a == b).map(run).collect()))
             }
-            Some(answers) => self.number(Kept::Answers(answers)),
+            Some(Binding::Answers(places, all)) => self.number(Kept::Answers(places, all)),
         }
     }
 
@@ -70,8 +74,37 @@ impl Held {
             Some(Kept::Hand(runs)) => {
                 Some(Binding::Hand(Hand::from_iter(runs.iter().flat_map(members)).into()))
             }
-            Some(Kept::Answers(answers)) => Some(answers.clone()),
+            Some(Kept::Answers(places, all)) => Some(Binding::Answers(places.clone(), all.clone())),
             None => (word != Word::NOTHING).then(|| Binding::Total(values.value(word))),
+        }
+    }
+
+    /// How large a word is: a number, the parts of a fraction, or how many members a pool has. Only so many words are
+    /// below any size.
+    #[inline]
+    pub fn size(&self, values: &Values, word: Word) -> u64 {
+        word.as_whole().map_or_else(|| self.odd_size(values, word), i64::unsigned_abs)
+    }
+
+    fn odd_size(&self, values: &Values, word: Word) -> u64 {
+        fn of(value: &Value) -> u64 {
+            match value {
+                Value::Number(number) => {
+                    number.numerator().unsigned_abs().max(number.denominator().unsigned_abs())
+                }
+                Value::Symbols(symbols) => symbols.iter().map(|(_, count)| count).fold(0, u64::max),
+                _ => value
+                    .as_tuple()
+                    .map_or(0, |parts| 1 + parts.iter().map(of).fold(parts.len() as u64, u64::max)),
+            }
+        }
+        match word.as_pool().map(|number| &self.all[number]) {
+            Some(Kept::Hand(runs)) => {
+                let members = runs.iter().map(|run| run.count).sum();
+                runs.iter().map(|run| self.size(values, run.value)).fold(members, u64::max)
+            }
+            Some(Kept::Answers(_, all)) => of(all),
+            None => of(&values.value(word)),
         }
     }
 
@@ -170,7 +203,7 @@ impl Held {
         let bytes = 80
             + match &pool {
                 Kept::Hand(runs) => size_of_val(&**runs) as u64,
-                Kept::Answers(answers) => answers.bytes(),
+                Kept::Answers(_, all) => 8 + footprint(all),
             };
         let (number, is_new) = self.all.insert_full(pool);
         self.bytes += if is_new { bytes } else { 0 };

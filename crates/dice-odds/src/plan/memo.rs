@@ -4,6 +4,7 @@
 //! [`Planner::remembered`] is the only way in, and leaves those out.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dice_core::Value;
 use dice_core::internals::program::{Program, Slot, ValueId};
@@ -41,7 +42,7 @@ pub(super) enum Key<'k> {
 #[derive(Clone)]
 pub(super) struct Solved {
     pub odds: Rc<Odds>,
-    pub places: Option<Rc<Places>>,
+    pub places: Option<Arc<Places>>,
 }
 
 impl Planner<'_> {

@@ -31,6 +31,7 @@ mod linear;
 mod memo;
 mod names;
 mod picks;
+mod play;
 mod pools;
 mod residue;
 mod runaway;
@@ -52,12 +53,13 @@ pub(crate) use given::too_rare;
 use leaves::Leaves;
 use memo::{Key, Memo};
 use names::Names;
+pub(crate) use play::{Found, Play, circular};
 pub(crate) use runaway::largest_number;
 
 use crate::algebra::Odds;
 use crate::budget::{Budget, cost};
 use crate::method::{Method, Methods};
-use crate::pool::Engine;
+use crate::pool::{Engine, KnownDice};
 use crate::stop::{Attempt, Stop};
 use crate::turn::Leads;
 
@@ -76,6 +78,8 @@ pub(crate) struct Planner<'a> {
     leaves: Leaves,
     depth: Depth,
     pub conditions: Conditions,
+    /// If the roll has a choice.
+    pub play: Option<Box<Play<'a>>>,
 }
 
 impl<'a> Planner<'a> {
@@ -97,7 +101,13 @@ impl<'a> Planner<'a> {
             leaves: Leaves::default(),
             depth: Depth::default(),
             conditions: Conditions::default(),
+            play: None,
         }
+    }
+
+    /// Gives up all but its game, and the dice that the hands in that are of.
+    pub fn into_game(self) -> (Option<Box<Play<'a>>>, KnownDice) {
+        (self.play, self.engine.into_dice())
     }
 
     /// The odds of the whole roll.

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Index;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dice_core::Value;
 use dice_core::internals::program::{Id, Program, Slot, ValueId, ValueOp};
@@ -28,20 +29,20 @@ pub(super) enum Binding {
     Total(Value),
     Hand(Rc<Hand>),
     /// The answer that each of its readers gets.
-    Answers(Rc<Places>, Value),
+    Answers(Arc<Places>, Value),
     /// A pool that has yet to be rolled, while the questions about it are gathered for the walk.
     Unrolled(Unrolled),
 }
 
 /// Some names, the nodes that read them, ascending, and where each of those finds its answer.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Places {
     pub names: Vec<Slot>,
     pub readers: Vec<ValueId>,
     pub places: Vec<Place>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Place {
     /// There is just the one answer.
     Whole,
@@ -210,6 +211,12 @@ impl Binding {
             }
             Self::Unrolled(_) => 500,
         }
+    }
+}
+
+impl From<Value> for Binding {
+    fn from(value: Value) -> Self {
+        Self::Total(value)
     }
 }
 

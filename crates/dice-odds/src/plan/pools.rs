@@ -19,7 +19,7 @@ use super::picks::Picks;
 use crate::algebra::Odds;
 use crate::budget::cost;
 use crate::method::Method;
-use crate::pool::{Measure, Pool, Reading, Relation, Source, keep_dice};
+use crate::pool::{DieId, Measure, Pool, Reading, Relation, Source, keep_dice};
 use crate::stop::{Attempt, Stop};
 use crate::uses::is_symbol_pool;
 
@@ -186,16 +186,18 @@ impl Planner<'_> {
     ) -> Attempt<Pool> {
         let (count, die) = (self.amount(count, Amount::Dice, picks)?, self.die(faces, picks)?);
         let die = die.ok_or_else(no_faces)?;
-        let die = match *kind(&die) {
-            _ if count == 0 => return Ok(Pool::default()),
-            Kind::Defined { function, .. } => {
-                let odds =
-                    self.deeper(|planner| planner.call(FunctionId::at(function as usize), &[]))?;
-                self.engine.meet_defined(odds)?
-            }
-            _ => self.engine.meet(&die)?,
-        };
-        Ok(Pool::of(count, Source::Fresh(die)))
+        Ok(if count == 0 {
+            Pool::default()
+        } else {
+            Pool::of(count, Source::Fresh(self.die_id(&die)?))
+        })
+    }
+
+    #[inline]
+    pub(super) fn die_id(&mut self, die: &Die) -> Attempt<DieId> {
+        let Kind::Defined { function, .. } = *kind(die) else { return Ok(self.engine.meet(die)?) };
+        let odds = self.deeper(|planner| planner.call(FunctionId::at(function as usize), &[]))?;
+        Ok(self.engine.meet_defined(odds)?)
     }
 
     /// A member for each total.

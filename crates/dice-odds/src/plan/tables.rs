@@ -6,67 +6,83 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use dice_core::internals::program::{Id, Slot};
 use dice_core::internals::rules;
-use dice_markov::{Chances, Model};
 
 use super::Planner;
 use super::binding::Let;
 use super::held::Held;
 use super::names::Binding;
 use crate::algebra::Odds;
-use crate::budget::cost;
-use crate::method::Method;
+use crate::budget::{Budget, Lease, cost};
 use crate::stop::{Attempt, unless_nothing};
 use crate::turn::{Keys, Machine, Part, Site, Turn, Word};
 use crate::weights::big;
 
-/// A table for each key of each site.
-#[derive(Default)]
-pub(super) struct Tables {
+/// A table for each key of each site. Its chances are a `C`.
+#[derive(Debug)]
+pub(super) struct Tables<C> {
     keys: Keys,
     /// `None` if it could not be made.
-    tables: Vec<Option<Table>>,
+    tables: Vec<Option<Table<C>>>,
     /// The rows of them all, end to end.
     words: Vec<Word>,
     pub held: Held,
-    certain: Option<Chances>,
 }
 
-pub(super) struct Table {
+#[derive(Debug)]
+pub(super) struct Table<C> {
     first: usize,
     pub rows: usize,
     /// `None` if it has one row, which is certain.
-    pub chances: Option<Chances>,
-    /// Whether it rests on a call that is still being solved. A later round may then find a way out that this one
-    /// has not, so it has one more chance, of being lost.
+    pub chances: Option<C>,
     pub is_unfinished: bool,
 }
+
+/// The answers of a site, each with its ways in a total. Its outputs are `O`.
+pub(super) struct Weighed<O> {
+    outputs: O,
+    rows: usize,
+    pub ways: Vec<UBig>,
+    pub total: UBig,
+    /// Whether it rests on a call that is still being solved. A later round may then find a way out that this one has not.
+    pub is_unfinished: bool,
+}
+
+/// As the planner gives them.
+pub(super) type Answers = Weighed<(Vec<Option<Binding>>, Lease)>;
+/// Once they are among the words, from some place on.
+pub(super) type Rows = Weighed<usize>;
+/// What the names of a site stand for.
+pub(super) type Names = Vec<(Slot, Option<Binding>)>;
 
 /// What is done with each answer of a site, which has the chance `ways` in `of`.
 type Visit<'v> =
     dyn FnMut(&mut dyn Iterator<Item = Option<Binding>>, UBig, &UBig) -> Attempt<()> + 'v;
 
-impl Tables {
+impl Answers {
+    /// Rows of one output, which have no chances.
+    pub fn unweighed(all: Vec<Binding>) -> Self {
+        let (rows, outputs) = (all.len(), (all.into_iter().map(Some).collect(), Lease::default()));
+        Self { outputs, rows, ways: Vec::new(), total: UBig::ZERO, is_unfinished: false }
+    }
+}
+
+impl Rows {
+    pub const NONE: Self =
+        Self { outputs: 0, rows: 0, ways: Vec::new(), total: UBig::ZERO, is_unfinished: false };
+}
+
+impl<C> Tables<C> {
     pub fn new(turn: &Turn) -> Self {
-        Self { keys: Keys::new(turn.sites.iter().map(|site| site.key.len())), ..Self::default() }
+        let keys = Keys::new(turn.sites.iter().map(|site| site.key.len()));
+        Self { keys, tables: Vec::new(), words: Vec::new(), held: Held::default() }
     }
 
-    /// The number of the table of a site, for what the registers now hold.
+    /// The number of the table of a site, for what the registers now hold. It is an `Err` if that has yet to be kept.
     #[inline]
-    pub fn find(
-        &mut self,
-        planner: &mut Planner,
-        model: &mut Model,
-        machine: &mut Machine,
-        at: usize,
-        site: &Site,
-    ) -> Attempt<usize> {
+    pub fn known(&mut self, machine: &mut Machine, at: usize, site: &Site) -> Result<usize, usize> {
         let number = self.keys.number(at, machine.read(&site.key));
         machine.instructions += 3;
-        if self.tables.get(number).is_none_or(Option::is_none) {
-            self.tables.resize_with(self.keys.count(), || None);
-            self.tables[number] = Some(self.make(planner, model, machine, site)?);
-        }
-        Ok(number)
+        if self.tables.get(number).is_some_and(Option::is_some) { Ok(number) } else { Err(number) }
     }
 
     #[inline]
@@ -74,13 +90,8 @@ impl Tables {
         &self.words[self[table].first + row * outputs..][..outputs]
     }
 
-    /// The chances of a state that has one step.
-    #[inline]
-    pub fn certain(&mut self, model: &mut Model) -> Attempt<Chances> {
-        match self.certain {
-            Some(known) => Ok(known),
-            None => Ok(*self.certain.insert(model.add_chances([UBig::ONE], UBig::ONE)?)),
-        }
+    pub fn count(&self) -> usize {
+        self.tables.len()
     }
 
     #[inline]
@@ -89,37 +100,65 @@ impl Tables {
         vectors + self.keys.bytes() + self.held.bytes
     }
 
-    #[inline(never)]
-    fn make(
-        &mut self,
-        planner: &mut Planner,
-        model: &mut Model,
-        machine: &mut Machine,
-        site: &Site,
-    ) -> Attempt<Table> {
-        let (budget, first) = (planner.budget, self.words.len());
-        let held = || self.held.answer(site, machine, &mut self.words, budget);
-        if let Some(ways) = planner.methods().attempt(Method::Bags, held)? {
-            budget.spend(200 + cost([ways.len(), 60]))?;
-            let (rows, total) = (ways.len(), ways.iter().sum::<u64>());
-            let chances = (rows > 1)
-                .then(|| model.add_chances(ways.into_iter().map(UBig::from), total.into()));
-            return Ok(Table { first, rows, chances: chances.transpose()?, is_unfinished: false });
-        }
-        let names = site.names.iter();
-        let names =
-            names.map(|&(slot, at)| (slot, self.held.binding(&machine.values, machine[at])));
+    /// It declines unless the site only [draws from a hand, or takes from one](Held::answer).
+    pub fn of_a_bag(&mut self, site: &Site, machine: &Machine, budget: &Budget) -> Attempt<Rows> {
+        let outputs = self.words.len();
+        let ways = self.held.answer(site, machine, &mut self.words, budget)?;
+        budget.spend(200 + cost([ways.len(), 60]))?;
+        let (rows, total) = (ways.len(), ways.iter().sum::<u64>().into());
+        Ok(Rows {
+            outputs,
+            rows,
+            ways: ways.into_iter().map(UBig::from).collect(),
+            total,
+            is_unfinished: false,
+        })
+    }
+
+    pub fn names(&self, site: &Site, machine: &Machine, budget: &Budget) -> Attempt<Names> {
+        let names = site
+            .names
+            .iter()
+            .map(|&(slot, at)| (slot, self.held.binding(&machine.values, machine[at])));
         let names = Vec::from_iter(names);
         budget.spend(Binding::bytes_of(names.iter().map(|(_, binding)| binding)) / 8)?;
+        Ok(names)
+    }
+
+    pub fn rows(&mut self, answers: Answers, machine: &mut Machine) -> Rows {
+        let (Answers { outputs: (bindings, _room), rows, ways, total, is_unfinished }, outputs) =
+            (answers, self.words.len());
+        self.words.extend(bindings.into_iter().map(|it| self.held.word(&mut machine.values, it)));
+        Rows { outputs, rows, ways, total, is_unfinished }
+    }
+
+    pub fn keep(&mut self, number: usize, rows: Rows, chances: Option<C>) {
+        let Rows { outputs: first, rows, is_unfinished, .. } = rows;
+        self.tables.resize_with(self.keys.count(), || None);
+        self.tables[number] = Some(Table { first, rows, chances, is_unfinished });
+    }
+}
+
+impl<C> Index<usize> for Tables<C> {
+    type Output = Table<C>;
+
+    #[inline]
+    fn index(&self, table: usize) -> &Table<C> {
+        self.tables[table].as_ref().expect("it was found")
+    }
+}
+
+impl Planner<'_> {
+    /// The answers of a site, while its names stand for these.
+    pub(super) fn answers_at(&mut self, site: &Site, names: Names) -> Attempt<Answers> {
+        let (budget, mut bindings, mut room) = (self.budget, Vec::new(), Lease::default());
         let (mut ways, mut totals) = (Vec::new(), Vec::<(usize, UBig)>::new());
-        let mut room = budget.lease(0)?;
         let visit: &mut Visit = &mut |outputs, its_ways, of| {
             for binding in outputs {
                 let bytes = binding.as_ref().map_or(0, Binding::bytes);
                 budget.spend(20 + bytes)?;
-                budget.extend(&mut room, 2 * bytes + cost([big::width(of), 8]))?;
-                let word = self.held.word(&mut machine.values, binding);
-                self.words.push(word);
+                budget.extend(&mut room, 64 + 2 * bytes + cost([big::width(of), 8]))?;
+                bindings.push(binding);
             }
             if totals.last().is_none_or(|(_, last)| last != of) {
                 totals.push((ways.len(), of.clone()));
@@ -127,9 +166,9 @@ impl Tables {
             ways.push(its_ways);
             Ok(())
         };
-        let (answered, is_final) = planner.with_finality(|it| it.at_site(site, names, visit));
+        let (answered, is_final) = self
+            .with_finality(|it| it.at_site(site, names, |it| it.each_answer(&site.part, visit)));
         let is_unfinished = unless_nothing(answered)?.is_none() || !is_final || ways.is_empty();
-
         // Each number of dice in `(d4)d6` has a total of its own.
         let total = totals.iter().try_fold(UBig::ONE, |all, (_, of)| big::lcm(budget, &all, of))?;
         let mut end = ways.len();
@@ -139,30 +178,16 @@ impl Tables {
                 *ways = big::product(budget, ways, &factor)?;
             }
         }
-        let (rows, is_certain) = (ways.len(), !is_unfinished && ways == [total.clone()]);
-        ways.extend(is_unfinished.then(|| &total - ways.iter().sum::<UBig>()));
-        let chances = (!is_certain).then(|| model.add_chances(ways, total)).transpose()?;
-        Ok(Table { first, rows, chances, is_unfinished })
+        Ok(Answers { outputs: (bindings, room), rows: ways.len(), ways, total, is_unfinished })
     }
-}
 
-impl Index<usize> for Tables {
-    type Output = Table;
-
-    #[inline]
-    fn index(&self, table: usize) -> &Table {
-        self.tables[table].as_ref().expect("it was found")
-    }
-}
-
-impl Planner<'_> {
-    /// Visits each answer of a site, while its names stand for these.
-    fn at_site(
+    /// Runs a job while the names of a site stand for these.
+    pub(super) fn at_site<T>(
         &mut self,
         site: &Site,
-        names: Vec<(Slot, Option<Binding>)>,
-        visit: &mut Visit,
-    ) -> Attempt<()> {
+        names: Names,
+        job: impl FnOnce(&mut Self) -> Attempt<T>,
+    ) -> Attempt<T> {
         // The function may be within a call of itself, whose names must not be seen.
         let slots = site.function.map(|it| self.program[it].slots).unwrap_or_default().iter();
         self.budget.spend(200 + cost([slots.len() + names.len(), 8]))?;
@@ -173,7 +198,7 @@ impl Planner<'_> {
         };
         self.with_all(slots.map(|slot| (slot, None)).chain(names), |planner| {
             planner.names.vary(varying);
-            planner.deeper(|planner| planner.each_answer(&site.part, visit))
+            planner.deeper(job)
         })
     }
 
@@ -195,6 +220,9 @@ impl Planner<'_> {
                 };
                 let first = Let { slot: given[0], value, body };
                 (at(value.into()), self.each_case_of(first, visit).map(drop))
+            }
+            Part::Choice(_) | Part::Options(_) | Part::Mean(_) => {
+                unreachable!("best play answers it")
             }
             Part::Run(run, ref given) => (at(run), self.each_case_given(run, given, visit)),
             Part::Argument(parameter, pool) => {

@@ -9,6 +9,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dice_core::Value;
 use dice_core::internals::program::{Bound, Id, Slot, ValueId, ValueOp};
@@ -161,7 +162,7 @@ impl<'a> Planner<'a> {
         let (readers, places) =
             places.into_iter().map(|(reader, at)| (reader, Place::Part(at))).unzip();
         let names = group.pools.into_iter().chain(numbers).collect();
-        Ok(Solved { odds: odds.into(), places: Some(Rc::new(Places { names, readers, places })) })
+        Ok(Solved { odds: odds.into(), places: Some(Arc::new(Places { names, readers, places })) })
     }
 
     /// About how many ways there are for the pools of a group to fall.

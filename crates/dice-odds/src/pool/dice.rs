@@ -24,7 +24,20 @@ pub(super) struct Dice {
     room: Lease,
 }
 
+/// The dice of an engine, for another to go on with.
+#[derive(Debug, Default)]
+pub(crate) struct KnownDice(IndexSet<Die, FxBuildHasher>, Vec<Odds>);
+
 impl Engine<'_> {
+    pub fn into_dice(self) -> KnownDice {
+        KnownDice(self.dice.all, self.dice.defined.into_iter().map(Rc::unwrap_or_clone).collect())
+    }
+
+    pub fn with_dice(mut self, KnownDice(all, defined): KnownDice) -> Self {
+        (self.dice.all, self.dice.defined) = (all, defined.into_iter().map(Rc::new).collect());
+        self
+    }
+
     /// Gives a die its id, which is the same for equal dice.
     pub fn meet(&mut self, die: &Die) -> Result<DieId> {
         let bytes = match kind(die) {
@@ -47,7 +60,10 @@ impl Engine<'_> {
     pub fn meet_defined(&mut self, odds: Rc<Odds>) -> Result<DieId> {
         let known = &mut self.dice.defined;
         self.budget.spend(cost([known.len(), 2]))?;
-        let number = known.iter().rposition(|it| Rc::ptr_eq(it, &odds)).unwrap_or(known.len());
+        let is_same = |it: &Rc<Odds>| {
+            Rc::ptr_eq(it, &odds) || (it.tail.is_none() && it.lists_the_same(&odds))
+        };
+        let number = known.iter().rposition(is_same).unwrap_or(known.len());
         let die = defined(number as u32, odds.yields());
         known.extend((number == known.len()).then_some(odds));
         self.meet(&die)

@@ -30,7 +30,7 @@ use dice_core::internals::rules::{Again, Query, Step};
 use std::cell::Cell;
 
 use dice::Dice;
-pub(crate) use dice::DieId;
+pub(crate) use dice::{DieId, KnownDice};
 
 use hand::Order;
 pub(crate) use hand::{Hand, Member, choose, values_of};
@@ -67,6 +67,10 @@ impl<'a> Engine<'a> {
     #[inline]
     pub fn leeway(&self) -> f64 {
         self.leeway.get()
+    }
+
+    pub fn replace_leeway(&self, leeway: f64) -> f64 {
+        self.leeway.replace(leeway)
     }
 
     /// The odds of the one answer, or of the tuple of several. It declines only a pool with

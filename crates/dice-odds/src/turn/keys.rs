@@ -49,8 +49,13 @@ impl Keys {
     /// For kinds of list that have these lengths.
     pub fn new(lengths: impl Iterator<Item = usize> + Clone) -> Self {
         let kind_bits = 2 + lengths.clone().count().max(1).ilog2();
-        let shapes = lengths.map(|length| Shape::new(length, kind_bits)).collect();
+        let shapes = lengths.map(|length| Shape::new(length, kind_bits, &|_| false)).collect();
         Self { shapes, kind_bits, ..Self::default() }
+    }
+
+    /// Says which words of a kind of list stand for pools, before any is numbered.
+    pub(crate) fn expect_pools(&mut self, kind: usize, is_pool: impl Fn(usize) -> bool) {
+        self.shapes[kind] = Shape::new(self.shapes[kind].length, self.kind_bits, &is_pool);
     }
 
     /// The number of a list, which is the next if it is new.
@@ -123,12 +128,13 @@ impl Keys {
 }
 
 impl Shape {
-    fn new(length: usize, kind_bits: u32) -> Self {
+    fn new(length: usize, kind_bits: u32, is_pool: &dyn Fn(usize) -> bool) -> Self {
         let bits = ((64 - kind_bits) as usize / length.max(1)) as u32;
-        // The words take turns, from their lowest bits up. The very lowest is 0 in every whole number.
+        // The words take turns, from their lowest bits up. The very lowest is 0 in every whole number, and two are 1 in every pool.
         let on_page = std::array::from_fn(|at| {
             let (bit, word) = (at / length.max(1), at % length.max(1));
-            (kind_bits as usize + word * bits as usize + bit + 1).min(63) as u8
+            let fixed = 1 + usize::from(is_pool(length.saturating_sub(word + 1)));
+            (kind_bits as usize + word * bits as usize + bit + fixed).min(63) as u8
         });
         let of_page = on_page.iter().fold(u64::MAX, |others, bit| others & !(1 << bit));
         Self { length, bits, on_page, of_page, last: (u64::MAX, 0) }

@@ -19,10 +19,13 @@ enum Lead {
 impl Leads {
     #[inline]
     pub fn find(program: &Program) -> Self {
-        let mut leads = Self(Vec::new());
-        if !program.functions().is_empty() {
-            program.ids().for_each(|id| leads.0.push(leads.of(program, id)));
-        }
+        if program.functions().is_empty() { Self::default() } else { Self::of_all(program, false) }
+    }
+
+    /// For best `play`, a choice is a state too, and a result may be multiplied as well as added to.
+    pub(super) fn of_all(program: &Program, play: bool) -> Self {
+        let mut leads = Self::default();
+        program.ids().for_each(|id| leads.0.push(leads.of(program, id, play)));
         leads
     }
 
@@ -40,9 +43,11 @@ impl Leads {
         }
     }
 
-    fn of(&self, program: &Program, id: Id) -> Lead {
+    fn of(&self, program: &Program, id: Id, play: bool) -> Lead {
         let operands = || program.operands(id).iter().copied();
         let leads_on = match &program[id] {
+            _ if play && program.choice(id).is_some() => true,
+            Op::Value(ValueOp::Product(_)) if play => operands().any(|factor| self.on(factor)),
             Op::Value(ValueOp::Control(control)) => self.through(program, control),
             Op::Pool(PoolOp::Control(control)) => self.through(program, control),
             Op::Value(ValueOp::Sum(_) | ValueOp::Label(..) | ValueOp::Unary(Unary::Negate, _)) => {

@@ -66,6 +66,11 @@ impl Turn {
                             live.clear();
                             add(&mut live, &[gain]);
                         }
+                        Then::Scale { gain, factor, seen } => {
+                            live.clear();
+                            add(&mut live, &[*gain, *factor]);
+                            add(&mut live, seen);
+                        }
                         Then::Return { to, live: after, .. } => {
                             live.retain(|register| register != to);
                             after.clone_from(&live);

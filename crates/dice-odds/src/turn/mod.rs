@@ -30,6 +30,7 @@ use dice_core::internals::rules::{Comparison, End, Factor, Sign, Test};
 pub(crate) use compile::{Given, Start};
 pub use keys::Keys;
 pub(crate) use leads::Leads;
+pub(crate) use run::Memory;
 pub use run::{Exit, Machine};
 pub use word::{Values, Word};
 
@@ -63,12 +64,37 @@ pub struct Entry {
     pub function: Option<FunctionId>,
     /// Those of the function, and then any that say how its result is mirrored.
     pub parameters: Vec<Register>,
+    /// The names that the first of those are, for best play.
+    pub names: Vec<Slot>,
+    /// What begins here.
+    pub role: Role,
     /// Its first instruction.
     pub start: u32,
     /// No fewer than the steps that the roller takes for one turn of it on whole numbers, besides those of its sites.
     pub steps: u64,
     /// Whether it has a sum around a call, whose result must then be a number.
     pub adds: bool,
+}
+
+/// What an [`Entry`] is. Only best play has any but the first kind.
+#[derive(Debug, Default)]
+pub enum Role {
+    /// The roll, or a function.
+    #[default]
+    Turn,
+    /// It takes the names that a choice reads, and goes straight on to that.
+    Door(Id),
+    /// A choice.
+    Choice {
+        /// Its node.
+        node: Id,
+        /// The first instruction of each option of a list. Any other choice starts with a [`Part::Options`].
+        listed: Vec<u32>,
+        /// That of its `else`.
+        otherwise: Option<u32>,
+    },
+    /// It has no code, and ends with what a [`Part::Mean`] has given.
+    Mean,
 }
 
 /// A part that the code does not work out itself.
@@ -112,6 +138,12 @@ pub enum Part {
     Run(Id, Vec<Slot>),
     /// A pool that is passed on to a parameter.
     Argument(Slot, PoolId),
+    /// For the odds: the place of the branch that a choice takes, and what its name then stands for.
+    Choice(Id),
+    /// For best play: a row for each option of a choice.
+    Options(Id),
+    /// For best play: a number for the mean of a part.
+    Mean(Id),
 }
 
 /// A call of a process.
@@ -130,6 +162,15 @@ pub struct Call {
 pub enum Then {
     /// It is the caller's, once this has been added.
     Gain(Register),
+    /// It is the caller's, once it has been multiplied and added to. Only best play has such calls.
+    Scale {
+        /// What is added.
+        gain: Register,
+        /// What it is first multiplied by.
+        factor: Register,
+        /// If it is a choice, the names that it reads.
+        seen: Vec<Register>,
+    },
     /// The caller goes on with it. Only a simulation has such calls.
     Return {
         /// Where the result goes.

@@ -26,6 +26,10 @@ pub struct Machine<'t> {
     pub slow_work: u64,
 }
 
+/// What a [`Machine`] holds, for another to go on with.
+#[derive(Debug)]
+pub(crate) struct Memory(Vec<Word>, Values);
+
 /// Why the code stopped.
 #[derive(Clone, Copy, Debug)]
 pub enum Exit {
@@ -40,7 +44,18 @@ pub enum Exit {
 impl<'t> Machine<'t> {
     /// The turn must be of the program.
     pub fn new(turn: &'t Turn, program: &'t Program) -> Self {
-        let (registers, values) = (turn.registers.clone(), turn.values.clone());
+        Self::resume(turn, program, Memory(turn.registers.clone(), turn.values.clone()))
+    }
+
+    pub(crate) fn into_memory(self) -> Memory {
+        Memory(self.registers, self.values)
+    }
+
+    pub(crate) fn resume(
+        turn: &'t Turn,
+        program: &'t Program,
+        Memory(registers, values): Memory,
+    ) -> Self {
         Self { turn, program, registers, passed: Vec::new(), values, instructions: 0, slow_work: 0 }
     }
 
@@ -153,15 +168,16 @@ impl<'t> Machine<'t> {
     /// Gives the instruction to go on from, if the one that has failed was only for a site's key.
     #[cold]
     pub fn recover(&mut self, failed: u32, error: Error) -> Result<u32> {
-        let guard = self.turn.guards.iter().find(|guard| guard.code.contains(&failed));
+        let may_pass = !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled);
+        may_pass.then(|| self.pass_guard(failed)).flatten().ok_or(error)
+    }
+
+    #[cold]
+    pub(crate) fn pass_guard(&mut self, failed: u32) -> Option<u32> {
         self.slow_work += 200 + self.turn.guards.len() as u64;
-        match guard.filter(|_| !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled)) {
-            Some(guard) => {
-                self[guard.result] = Word::FAILED;
-                Ok(guard.code.end)
-            }
-            None => Err(error),
-        }
+        let guard = self.turn.guards.iter().find(|guard| guard.code.contains(&failed))?;
+        self[guard.result] = Word::FAILED;
+        Some(guard.code.end)
     }
 
     /// Runs one instruction on any values, and gives the next.

@@ -20,6 +20,7 @@ pub struct Values {
 impl Word {
     /// The number 0.
     pub const ZERO: Self = Self(0);
+    pub(crate) const ONE: Self = Self(2);
     /// For a name that stands for nothing.
     pub const NOTHING: Self = Self(-1);
     /// For a part of a key that is an error.
@@ -41,6 +42,17 @@ impl Word {
     #[inline]
     pub fn as_whole(self) -> Option<i64> {
         (self.0 & 1 == 0).then_some(self.0 >> 1)
+    }
+
+    /// The whole number that is a place in a list.
+    #[inline]
+    pub(crate) fn place(place: usize) -> Self {
+        Self((place as i64) << 1)
+    }
+
+    #[inline]
+    pub(crate) fn as_place(self) -> usize {
+        (self.0 >> 1) as usize
     }
 
     /// The sum, if both are whole numbers and so is that.

@@ -12,7 +12,9 @@ use dice_odds::internals::json::OddsRecord;
 use dice_stats::TallyRecord;
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::parts::{anydice, chance, explanation, figures, listing, odds, roll, tally};
+use crate::parts::{
+    anydice, chance, explanation, figures, listing, odds, played, roll, strategy, tally,
+};
 use crate::{Format, Limits, Stage, Style, task};
 
 /// Each type that has been met, by its name.
@@ -21,12 +23,13 @@ struct Declared(BTreeMap<String, String>);
 /// A declaration of each type that JavaScript passes or gets, in order of name.
 pub fn declarations() -> String {
     let mut all = Declared(BTreeMap::new());
-    <(task::Roll, task::Odds, task::Table, task::Simulate)>::visit_generics(&mut all);
+    <(task::Roll, task::Odds, task::Table, task::Simulate, task::Play)>::visit_generics(&mut all);
     <(Limits, Style, Format, Stage)>::visit_generics(&mut all);
     <(roll::Record<TraceRecord>, tally::Record<TallyRecord>)>::visit_generics(&mut all);
     <(odds::Record<OddsRecord>, anydice::Record<OddsRecord>, chance::Record)>::visit_generics(
         &mut all,
     );
+    <(strategy::record::Record, played::Record)>::visit_generics(&mut all);
     <(TableRecord, explanation::Record, listing::ListedDie)>::visit_generics(&mut all);
     <(figures::Figures, super::controls::Control, ErrorKind, FixRecord, RemedyRecord)>::visit_generics(&mut all);
 

@@ -6,13 +6,14 @@ use serde::Serialize;
 use super::chance;
 use super::histogram::Histogram;
 use super::output::sheet;
+use super::strategy::Advised;
 use super::{Part, Setup, fractions, summary, tally};
 use crate::error::Result;
 use crate::format::Format;
 use crate::request::task::Target;
 use crate::style::Style;
 
-/// What the text of odds, of a table or of a simulation says.
+/// What the text of odds, of a table, of a strategy or of a simulation says.
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Figures {
@@ -20,6 +21,21 @@ pub struct Figures {
     results: Option<Cells>,
     /// The mean, standard deviation, median and range of each roll that is a number.
     summary: Option<Cells>,
+    /// What best play is worth, in a sentence.
+    worth: Option<String>,
+    /// How to play each choice.
+    choices: Vec<Guidance>,
+}
+
+/// How to play one choice, for a reader.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct Guidance {
+    heading: String,
+    rule: Option<String>,
+    cells: Option<Cells>,
+    /// Whether two names change, so that it is best seen as a picture.
+    is_map: bool,
 }
 
 /// A table for a reader. Its cells are plain text, which has not been escaped.
@@ -41,8 +57,9 @@ impl Figures {
             match part {
                 Part::Table(tabulated) => {
                     let results = sheet_of(&tabulated.table.clone().with_fractions(exact));
-                    return Ok(Self { results: Some(results.into()), summary: None });
+                    return Ok(Self { results: Some(results.into()), ..Self::default() });
                 }
+                Part::Strategy(advised) => return Ok(Self::of_strategy(advised, style)),
                 Part::Odds(odds) => {
                     histogram.add(odds, Format::Text, style, setup.memory, &setup.names)?;
                     solved.push(&**odds);
@@ -62,11 +79,26 @@ impl Figures {
         let mut summary = Some(summary::sheet_of(&summaries)).filter(|it| !it.rows.is_empty());
         notes.dedup();
         summary.as_mut().unwrap_or(&mut results).notes.extend(notes);
-        Ok(Self { results: Some(results.into()), summary: summary.map(Into::into) })
+        Ok(Self {
+            results: Some(results.into()),
+            summary: summary.map(Into::into),
+            ..Self::default()
+        })
     }
 }
 
 impl Figures {
+    #[inline(never)]
+    fn of_strategy(advised: &Advised, style: &Style) -> Self {
+        let choices = advised.guides().map(|guide| Guidance {
+            heading: guide.heading(style.ascii),
+            rule: guide.rule(),
+            cells: guide.sheet(style).map(Into::into),
+            is_map: guide.plane().is_some(),
+        });
+        Self { worth: advised.worth(style), choices: choices.collect(), ..Self::default() }
+    }
+
     /// Its `results` have a row for each roll.
     pub(crate) fn of_target(parts: &[Part], target: Target, style: &Style) -> Result<Self> {
         let (event, range) = match target {
@@ -99,7 +131,7 @@ impl Figures {
         }
         Ok(Self {
             results: Some(sheet(&["Roll", &format!("Chance of {event}")], rows).into()),
-            summary: None,
+            ..Self::default()
         })
     }
 }

@@ -10,7 +10,9 @@ use super::finding::Finding;
 use super::found::Found;
 use super::listing::ListedDie;
 use super::odds::Solved;
+use super::played::Played;
 use super::roll::Rolled;
+use super::strategy::Advised;
 use super::tally::Simulated;
 use super::why::Why;
 use crate::error::Result;
@@ -29,6 +31,8 @@ pub enum Part {
     Why(Box<Why>),
     Table(Box<Tabulated>),
     Found(Box<Found>),
+    Strategy(Box<Advised>),
+    Played(Box<Played>),
     Tally(Box<Simulated>),
     Finding(Box<Finding>),
     Explanation(Explanation),
@@ -73,6 +77,17 @@ impl Part {
             }
             Self::Found(found) => {
                 items(found.best.iter().flat_map(|it| &it.roll).map(|(_, odds)| odds.len()).sum())
+            }
+            Self::Strategy(advised) => items(
+                advised
+                    .choices
+                    .iter()
+                    .flat_map(|it| it.situations())
+                    .map(|it| it.options().len())
+                    .sum(),
+            ),
+            Self::Played(played) => {
+                items(played.turns.iter().map(|it| it.situation.options().len()).sum())
             }
             Self::Finding(finding) => items(finding.odds.len()),
             Self::EmptyDie(_) | Self::Chance(_) | Self::Explanation(_) | Self::Die(_) => items(0),

@@ -31,7 +31,7 @@ pub struct Writer<'a> {
     setup: Setup,
     output: Output<'a>,
     has_written: bool,
-    has_written_a_tally: bool,
+    has_written_a_chart: bool,
     /// The odds so far, which share one chart.
     histogram: Histogram,
     /// The rows so far, whose columns are aligned together.
@@ -64,7 +64,7 @@ impl<'a> Writer<'a> {
             setup,
             output: Output::new(format, style, out),
             has_written: false,
-            has_written_a_tally: false,
+            has_written_a_chart: false,
             histogram: Histogram::default(),
             sheet: None,
             waiting: Waiting::default(),
@@ -119,11 +119,17 @@ impl<'a> Writer<'a> {
             Part::Tally(run) => {
                 footprint::check(run, output, setup)?;
                 run.write(&setup.names, output)?;
-                self.has_written_a_tally = true;
+                self.has_written_a_chart = true;
                 Ok(())
             }
             Part::Why(why) => why.write(output),
             Part::Found(found) => found.write(output),
+            Part::Strategy(advised) => {
+                advised.write(&setup.names, output)?;
+                self.has_written_a_chart = true;
+                Ok(())
+            }
+            Part::Played(played) => Ok(played.write(output)?),
             Part::Finding(finding) => finding.write(output),
             Part::Explanation(explanation) => Ok(explanation.write(output)?),
             Part::Die(die) => {
@@ -159,10 +165,10 @@ impl Sink for Writer<'_> {
         Some(self.output.format)
     }
 
-    /// A scatter plot or a comparison is a chart of its own, and a picture or a CSV file holds one.
+    /// A scatter plot, a comparison or a strategy is a chart of its own, and a picture or a CSV file holds one.
     fn make_room(&mut self) -> Result<()> {
         match self.output.format {
-            _ if !self.has_written_a_tally => Ok(()),
+            _ if !self.has_written_a_chart => Ok(()),
             Format::Text | Format::Markdown => Ok(writeln!(self.output)?),
             format => Err(Error::invalid(format!("{format} holds only one chart of this kind"))),
         }

@@ -39,7 +39,7 @@ pub struct Request {
     /// The rolls, as they were typed.
     #[serde(default)]
     pub expressions: Vec<String>,
-    /// The files, for a task that reads some. For a roll, odds, a table, a search, a simulation
+    /// The files, for a task that reads some. For a roll, odds, a table, a search, a strategy, a simulation
     /// or an explanation they are [`.dice` files](dice_notation::Options::with_file): the expressions may
     /// use their definitions, and if there is no expression, their rolls are run.
     #[serde(default)]
@@ -95,6 +95,10 @@ pub enum Task {
     AnyDice(task::AnyDice),
     /// Ranks the settings of the variables by how near the expressions then come to a goal.
     Find(task::Find),
+    /// Finds what best play is worth, and how to play each choice.
+    Strategy(task::Strategy),
+    /// Rolls each expression as far as the next choice that its player has yet to make, and says what the others cost.
+    Play(task::Play),
 }
 
 /// A file that the caller has read.
@@ -138,6 +142,7 @@ impl Task {
         const CHARTED: &[Format] = OF_PROGRAMS.split_at(OF_PROGRAMS.len() - 1).0;
         match self {
             Self::Roll(_) => &[Text, Json, Markdown, Steps, Compact, Csv],
+            Self::Play(_) => &[Text, Json],
             Self::Odds(task::Odds { why: true, .. }) | Self::Explain(_) => &[Text, Json, Markdown],
             Self::Odds(task::Odds { target: Some(_), .. }) | Self::List(_) => {
                 &[Text, Json, Markdown, Csv]
@@ -145,6 +150,7 @@ impl Task {
             Self::Odds(_)
             | Self::Table(_)
             | Self::Find(_)
+            | Self::Strategy(_)
             | Self::Simulate(_)
             | Self::Merge(_)
             | Self::Fair(_) => CHARTED,

@@ -21,6 +21,8 @@ pub struct Roll {
     pub seed: Option<u64>,
     /// Scripts the draws, as positions in each die's list of faces, from 1. All must be used.
     pub faces: Option<Vec<u64>>,
+    /// Scripts the choices, as places among the options that are offered, from 1. The default is best play.
+    pub choices: Option<Vec<usize>>,
     /// How often to roll each expression, each time with the limits to itself. The default is once.
     pub times: Option<u64>,
 }
@@ -43,6 +45,31 @@ pub struct Odds {
     /// Gives only a table of how often each roll beats, ties with and loses to each other one.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub versus: bool,
+}
+
+/// Which situations of a game to show.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Strategy {
+    /// Names that the choices read, each with a value such as `40`, `axe` or the pool `[5,6,6]`. They are deserialised
+    /// from a map or from pairs.
+    #[serde(deserialize_with = "lenient::variables")]
+    pub at: Vec<(String, String)>,
+}
+
+/// A game that is played by hand. It needs a seed. Each `worst` is an opponent's, and is made as well as it can be.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "PlayTask"))]
+#[non_exhaustive]
+pub struct Play {
+    /// That of the dice. Keep it the same for the whole game.
+    #[serde(deserialize_with = "lenient::optional")]
+    #[cfg_attr(feature = "typescript", ts(type = "Numeric"))]
+    pub seed: Option<u64>,
+    /// The place of each option that the player has taken so far, from 1.
+    pub choices: Vec<usize>,
 }
 
 /// How to show the outputs of an AnyDice program.

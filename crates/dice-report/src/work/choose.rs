@@ -3,7 +3,9 @@
 use super::context::{Binder, Context};
 use super::task::Work;
 use super::versus::Contest;
-use super::{anydice, explain, fair, find, list, merge, odds, roll, simulate, table};
+use super::{
+    anydice, explain, fair, find, list, merge, odds, play, roll, simulate, strategy, table,
+};
 use crate::error::{Error, Result};
 use crate::request::Task;
 
@@ -40,6 +42,8 @@ pub fn common_task(context: Context) -> Result<Chosen> {
         Task::AnyDice(task) => {
             (Contest::around(anydice::Running::new(context, task)?, context)?, Some("program"))
         }
+        Task::Strategy(task) => (Box::new(strategy::Advising::new(context, task)?), EXPRESSION),
+        Task::Play(task) => (Box::new(play::Playing::new(context, task)?), EXPRESSION),
         Task::List(_) => (Box::new(list::Listing), None),
         Task::Merge(_) | Task::Fair(_) | Task::Find(_) => return elsewhere(),
         #[cfg(feature = "pages")]

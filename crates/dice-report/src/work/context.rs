@@ -108,7 +108,16 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The same, for odds that are the answer. If they are too big, the error says what to raise.
+    /// The chooser of a roll or a simulation, with the request's limits and its watcher.
+    pub fn best_play(self) -> dice_odds::BestPlay {
+        let (options, watch) =
+            (self.request.limits.of_odds(), self.watcher.unannounced(Stage::Solving, 0));
+        dice_odds::BestPlay::new(
+            options.with_watcher(move |so_far| watch.count(so_far.work(), so_far.limit())),
+        )
+    }
+
+    /// As [`Self::solve`], for odds that are the answer. If they are too big, the error says what to raise.
     pub fn odds<T>(
         self,
         solve: impl FnOnce(dice_odds::Options) -> dice_core::Result<T>,

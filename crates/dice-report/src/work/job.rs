@@ -158,11 +158,18 @@ impl<'a> Job<'a> {
     }
 
     fn takes_dice_files(&self) -> bool {
-        use Task::{Explain, Find, Odds, Roll, Simulate, Table};
+        use Task::{Explain, Find, Odds, Play, Roll, Simulate, Strategy, Table};
 
         matches!(
             self.context.request.task,
-            Roll(_) | Odds(_) | Table(_) | Find(_) | Simulate(_) | Explain(_)
+            Roll(_)
+                | Odds(_)
+                | Table(_)
+                | Find(_)
+                | Simulate(_)
+                | Explain(_)
+                | Strategy(_)
+                | Play(_)
         )
     }
 }

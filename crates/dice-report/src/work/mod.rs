@@ -13,8 +13,10 @@ mod merge;
 pub mod odds;
 #[cfg(feature = "pages")]
 mod pages;
+mod play;
 mod roll;
 mod simulate;
+mod strategy;
 mod table;
 mod task;
 pub mod versus;

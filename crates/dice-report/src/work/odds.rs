@@ -93,7 +93,9 @@ impl Work for Solving<'_> {
                 let work = self.work_done.get().saturating_sub(before);
                 sink.take(Part::Why(Box::new(Why::new(expr, &log, work, answer.as_ref().err()))))?;
             }
-            sink.take(answer?).map(|()| Caveats::default())
+            let answer = answer?;
+            let bounds = if let Part::Odds(solved) = &answer { solved.odds.play() } else { None };
+            sink.take(answer).map(|()| bounds.map_or_else(Caveats::default, Caveats::of_play))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Rolling, with one source of faces for the whole request.
 
+use dice_core::internals::ScriptedChoices;
 use dice_core::{Expr, Limit, Limits, Randomness, Roller, Scripted, Trace};
 
 use super::context::{Binder, Context};
@@ -19,6 +20,7 @@ struct Rolling<'a, S> {
     roller: Roller<S>,
     /// What the earlier rolls of a macro have left of the limits.
     left: Limits,
+    script: Option<ScriptedChoices>,
     /// Refuses a source that has faces left over.
     check_end: fn(&S) -> dice_core::Result<()>,
 }
@@ -28,29 +30,44 @@ pub fn start<'a>(context: Context<'a>, task: &'a task::Roll) -> Result<Box<dyn W
         return Err(Error::invalid("roll at least once"));
     }
     let (binder, limits) = (Binder::new(context)?, context.request.limits.of_rolls());
+    let script = task.choices.clone().map(ScriptedChoices::new);
     Ok(match (&task.faces, task.seed) {
         (Some(_), Some(_)) => return Err(Error::invalid("scripted faces cannot have a seed")),
         (Some(faces), None) => {
-            let roller = Roller::scripted(faces.iter().copied()).with_limits(limits);
+            let roller = choosing(
+                Roller::scripted(faces.iter().copied()).with_limits(limits),
+                context,
+                &script,
+            );
             Box::new(Rolling {
                 context,
                 binder,
                 task,
                 roller,
                 left: limits,
+                script,
                 check_end: Scripted::finish,
             })
         }
         (None, seed) => {
-            let roller = Roller::seeded(context.seed(seed)?).with_limits(limits);
-            Box::new(Rolling { context, binder, task, roller, left: limits, check_end: |_| Ok(()) })
+            let roller =
+                choosing(Roller::seeded(context.seed(seed)?).with_limits(limits), context, &script);
+            Box::new(Rolling {
+                context,
+                binder,
+                task,
+                roller,
+                left: limits,
+                script,
+                check_end: |_| Ok(()),
+            })
         }
     })
 }
 
 impl<S: Randomness> Work for Rolling<'_, S> {
     fn expression(&mut self, input: &Input, sink: &mut dyn Sink) -> Result<Caveats> {
-        let Self { context, binder, task, roller, left, check_end } = self;
+        let Self { context, binder, task, roller, left, script, check_end } = self;
         let (times, limits) = (task.times.unwrap_or(1), context.request.limits.of_rolls());
         if input.place_in_text() == 0 {
             *left = limits;
@@ -68,7 +85,8 @@ impl<S: Randomness> Work for Rolling<'_, S> {
                     let trace = trace.map_err(|error| context.say_what_to_raise(error))?;
                     // `d6` with the faces 1, 2 is not the roll that was meant, so it is not shown.
                     if input.is_last && done == times {
-                        check_end(roller.source())?;
+                        check_end(roller.source())
+                            .and(script.iter().try_for_each(ScriptedChoices::finish))?;
                     }
                     sink.take(Part::Roll(Rolled {
                         trace,
@@ -86,6 +104,17 @@ impl<S: Randomness> Work for Rolling<'_, S> {
     fn finish(self: Box<Self>, _sink: &mut dyn Sink) -> Result<Caveats> {
         (self.check_end)(self.roller.source())?;
         Ok(Caveats::default())
+    }
+}
+
+fn choosing<S: Randomness>(
+    roller: Roller<S>,
+    context: Context,
+    script: &Option<ScriptedChoices>,
+) -> Roller<S> {
+    match script {
+        Some(script) => roller.with_chooser(script.clone()),
+        None => roller.with_chooser(context.best_play()),
     }
 }
 

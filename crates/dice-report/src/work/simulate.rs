@@ -97,6 +97,7 @@ impl<'a> Simulating<'a> {
         let is_scatter = task.chart == Some(Chart::Scatter);
         let mut simulation = Simulation::new(self.seed)
             .with_limits(limits.of_rolls())
+            .with_chooser(self.context.best_play())
             .with_rolls(task.rolls || is_scatter);
         if let Some(precision) = self.precision {
             simulation = simulation.with_precision(precision);

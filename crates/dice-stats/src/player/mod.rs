@@ -76,6 +76,7 @@ impl<'a> Player<'a> {
                         Then::Gain(gain) => {
                             gained.sum = self.add(gained.sum, self.machine[gain])?
                         }
+                        Then::Scale { .. } => return None,
                         Then::Return { to, next, ref live } => {
                             self.saved.extend(self.machine.read(live));
                             self.callers.push(Caller { to, next, live, gained });

@@ -139,7 +139,9 @@ impl Parts {
             Part::Result(node) => (node, None),
             Part::Name { value, ref given, .. } => (value.into(), Some(given[0])),
             Part::Argument(parameter, pool) => (pool.into(), Some(parameter)),
-            Part::Sum(_) | Part::Run(..) => return None,
+            Part::Choice(_) | Part::Options(_) | Part::Mean(_) | Part::Sum(_) | Part::Run(..) => {
+                return None;
+            }
         };
         self.retrace(root, link);
         let names = site.names.iter().map(|&(slot, register)| match machine[register].as_pool() {

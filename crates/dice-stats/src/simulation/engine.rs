@@ -1,10 +1,11 @@
 //! Chooses between a kernel, a compiled turn and the roller, and rolls numbered trials on it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use dice_core::internals::Subject;
 use dice_core::internals::program::Program;
-use dice_core::{Generator, Limits, Number, Result, Roller, Value};
+use dice_core::{Chooser, Decision, Generator, Limits, Number, Result, Roller, Value};
 use dice_odds::internals::turn::Turn;
 use rand_pcg::Pcg64Dxsm;
 
@@ -22,25 +23,31 @@ const PAUSE: u64 = 64;
 pub(super) enum Engine<'a> {
     Kernel(Box<Kernel>),
     /// With the compiled turn of a game, which rolls the same dice and is tried first.
-    Roller(&'a Subject<'a>, Limits, Option<(Box<Turn>, &'a Program)>),
+    Roller(&'a Subject<'a>, Limits, Option<(Box<Turn>, &'a Program)>, Option<Arc<dyn Chooser>>),
 }
 
 impl<'a> Engine<'a> {
-    pub(super) fn new(subject: &'a Subject<'a>, program: &'a Program, limits: Limits) -> Self {
-        let Subject::Expr(_) = subject else { return Self::Roller(subject, limits, None) };
+    pub(super) fn new(
+        subject: &'a Subject<'a>,
+        program: &'a Program,
+        limits: Limits,
+        chooser: Option<Arc<dyn Chooser>>,
+    ) -> Self {
+        let Subject::Expr(_) = subject else { return Self::Roller(subject, limits, None, chooser) };
         match Kernel::compile(program, &limits) {
             Some(kernel) => Self::Kernel(kernel.into()),
             None => Self::Roller(
                 subject,
                 limits,
                 Turn::for_simulation(program).map(|it| (it.into(), program)),
+                chooser,
             ),
         }
     }
 
     /// For one thread, if the roll is a game.
     pub(super) fn player(&self) -> Option<Player<'_>> {
-        let Self::Roller(_, limits, Some((turn, program))) = self else { return None };
+        let Self::Roller(_, limits, Some((turn, program)), _) = self else { return None };
         Some(Player::new(turn, program, *limits))
     }
 
@@ -98,8 +105,11 @@ impl<'a> Engine<'a> {
                 Self::Kernel(kernel) => {
                     kernel.roll(&mut generator, (chunk.end - chunk.start) as usize, counter)
                 }
-                Self::Roller(subject, limits, _) => {
+                Self::Roller(subject, limits, _, chooser) => {
                     let mut roller = Roller::from_rng(generator).with_limits(*limits);
+                    if let Some(chooser) = chooser.clone() {
+                        roller = roller.with_chooser(move |it: &Decision| chooser.choose(it));
+                    }
                     for piece in pieces(chunk, PAUSE) {
                         for _ in piece.clone() {
                             counter.record(trial(subject, &mut roller, player)?)?;

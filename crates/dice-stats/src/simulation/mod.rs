@@ -14,7 +14,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use dice_core::internals::{self, Subject};
-use dice_core::{Error, Limit, Limits, Result, Rollable};
+use dice_core::{Chooser, Error, Limit, Limits, Result, Rollable};
+use dice_odds::BestPlay;
 
 use crate::kernel::CHUNK;
 use crate::tally::MAX_TRIALS;
@@ -54,6 +55,7 @@ pub struct Simulation {
     max_values: usize,
     memory: Memory,
     watcher: Option<Arc<Watcher>>,
+    chooser: Option<Arc<dyn Chooser>>,
 }
 
 type Watcher = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
@@ -79,6 +81,7 @@ impl Simulation {
             max_values: 10_000_000,
             memory: Memory::OF_TALLY,
             watcher: None,
+            chooser: None,
         }
     }
 
@@ -144,6 +147,12 @@ impl Simulation {
         Self { watcher: Some(Arc::new(watcher)), ..self }
     }
 
+    /// Sets who makes the choices, from any of the threads. The default is [`BestPlay`], with the default limits.
+    #[must_use]
+    pub fn with_chooser(self, chooser: impl Chooser + 'static) -> Self {
+        Self { chooser: Some(Arc::new(chooser)), ..self }
+    }
+
     /// Rolls the trials.
     ///
     /// # Errors
@@ -161,7 +170,13 @@ impl Simulation {
         if trials > MAX_TRIALS {
             return Err(invalid(format!("a simulation has at most {MAX_TRIALS} trials")));
         }
-        let engine = Engine::new(subject, program, self.limits);
+        let chooser = || self.chooser.clone().unwrap_or_else(|| Arc::new(BestPlay::default()));
+        let engine = Engine::new(
+            subject,
+            program,
+            self.limits,
+            (!program.choices().is_empty()).then(chooser),
+        );
         let (tally, planned) = match (self.precision, self.shard) {
             (Some(_), Some(_)) => {
                 let message = "a shard cannot stop at a precision, which is of the whole run";

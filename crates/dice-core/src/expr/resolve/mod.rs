@@ -4,6 +4,7 @@
 //! It keeps its own stack, so an expression of any depth can be resolved.
 
 mod calls;
+mod choices;
 mod dice;
 mod operands;
 
@@ -13,7 +14,7 @@ use calls::{Calls, Context};
 use operands::{Found, Operands};
 
 use super::need::{Grade, Need, uses};
-use super::node::{Node, Sign};
+use super::node::{Menu, Node, Sign};
 use crate::program::{
     About, Bound, Control, Effects, Id, Op, PoolId, PoolOp, Program, Slot, SlotRange, ValueOp,
 };
@@ -45,6 +46,12 @@ enum Job<'e> {
     Declare { name: &'e Text, need: Need },
     /// Makes a slot for each part of a tuple, likewise.
     DeclareParts(&'e [Text]),
+    /// Makes a slot for the option of a choice, likewise.
+    DeclareOption { name: &'e Text, need: Need },
+    /// Gives the pool of a choice a slot, and finishes a node that reads it.
+    NamePool(Need),
+    /// Takes the last name out of force, until it is revealed again.
+    Hide,
     /// Puts the last so many names that were declared in force.
     Reveal(usize),
     /// Goes into the body of a definition that is written out in the place of its call.
@@ -145,6 +152,9 @@ impl<'e> Resolver<'e> {
                 Job::DeclareParts(names) => {
                     names.iter().for_each(|name| self.declare(name, None, Need::Total))
                 }
+                Job::DeclareOption { name, need } => self.declare(name, None, need),
+                Job::NamePool(need) => self.name_pool(need),
+                Job::Hide => self.declared.extend(self.scope.pop()),
                 Job::Reveal(names) => {
                     self.scope.extend(self.declared.drain(self.declared.len() - names..))
                 }
@@ -235,6 +245,7 @@ impl<'e> Resolver<'e> {
             | Node::Given { .. }
             | Node::Apart(_)
             | Node::If { .. }
+            | Node::Choose { .. }
             | Node::Case { .. } => None,
             Node::Local(name)
                 if self.slot_of(name).is_some_and(|slot| self.program[slot].is_pool) =>
@@ -293,6 +304,9 @@ impl<'e> Resolver<'e> {
                 ]);
                 jobs.extend(filter.iter().chain([body]).map(|part| Job::Enter(part, Need::Total)));
             }
+            Node::Choose { menu, branches, .. } if matches!(**menu, Menu::Among { .. }) => {
+                self.plan_among(menu, branches, wanted)
+            }
             Node::Gather(parts) => {
                 jobs.extend(
                     parts.iter().flat_map(|part| {
@@ -324,6 +338,7 @@ impl<'e> Resolver<'e> {
                 self.make(expr, Role::Pool, Found::Nothing, start.finished);
                 Some(Found::Nothing)
             }
+            Node::Choose { .. } => Some(self.leave_choice(expr, role, start)),
             Node::Call { .. } | Node::Fold { .. } => self.leave_call(expr, wanted, start),
             _ => Some(Found::Nothing),
         };

@@ -52,7 +52,7 @@ impl Operands<'_> {
     fn control<B>(mut self, node: &Node, found: Found, branch: fn(&mut Self) -> B) -> Control<B> {
         let program = self.program;
         match (node, found) {
-            (Node::Let { .. } | Node::Call { .. }, Found::Slot(slot)) => {
+            (Node::Let { .. } | Node::Call { .. } | Node::Choose { .. }, Found::Slot(slot)) => {
                 let value = program.bound(*self.ids.next().expect("its value was resolved"));
                 Control::Let { slot, value, body: branch(&mut self) }
             }
@@ -64,6 +64,16 @@ impl Operands<'_> {
                 body: branch(&mut self),
                 is_last: !body.facts().is_run,
             },
+            (Node::Choose { aim, menu, branches }, _) => {
+                let slot = if let Found::Slots(slots) = found { slots.iter().next() } else { None };
+                let among = |all: &mut Self, _, _| (slot.expect("its name was found"), all.pool());
+                let menu = menu.map(&mut self, among, |all, _| all.value());
+                Control::Choose {
+                    aim: *aim,
+                    menu,
+                    branches: branches.iter().map(|_| branch(&mut self)).collect(),
+                }
+            }
             (Node::If { .. }, _) => Control::If {
                 condition: self.value(),
                 then: branch(&mut self),
@@ -171,6 +181,7 @@ impl Operands<'_> {
             | Node::Given { .. }
             | Node::If { .. }
             | Node::Case { .. }
+            | Node::Choose { .. }
             | Node::Call { .. } => match role {
                 Role::Value => value(ValueOp::Control(self.control(node, found, Self::value))),
                 Role::Pool => pool(PoolOp::Control(self.control(node, found, Self::pool))),

@@ -17,7 +17,7 @@ use super::{
     SlotRange, Slots, ValueId, ValueOp,
 };
 use crate::Value;
-use crate::rules::{Factor, Sign};
+use crate::rules::{Factor, Menu, Sign};
 use crate::yields::Yields;
 
 /// The pass recurses, and copies a part for each place that shares it. It declines past these.
@@ -276,6 +276,12 @@ impl Narrower<'_> {
             | Op::Pool(
                 PoolOp::Control(Control::Unpack { slots, .. }) | PoolOp::Each(Each { slots, .. }),
             ) => *slots = given,
+            Op::Value(ValueOp::Control(Control::Choose { menu, .. }))
+            | Op::Pool(PoolOp::Control(Control::Choose { menu, .. })) => {
+                if let (Menu::Among { name, .. }, Some(slot)) = (&mut **menu, given.iter().next()) {
+                    *name = slot;
+                }
+            }
             Op::Value(_) | Op::Pool(_) => {}
         }
         op

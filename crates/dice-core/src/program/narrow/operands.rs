@@ -68,7 +68,8 @@ pub(super) fn how_rolled(program: &Program, id: Id) -> Vec<Rolled> {
 fn of_control<B>(control: &Control<B>, rolled: &mut [Rolled]) {
     match control {
         Control::If { .. } | Control::Given { .. } => rolled[1..].fill(Rolled::Branch),
-        Control::Run { .. } => rolled[0] = Rolled::Closed,
+        // A chooser knows what has been rolled outside its options, and nothing within them.
+        Control::Run { .. } | Control::Choose { .. } => rolled.fill(Rolled::Closed),
         Control::Case { arms, .. } => {
             rolled[1..].fill(Rolled::Branch);
             let mut at = 1;
@@ -172,6 +173,7 @@ pub(super) fn wrapping(program: &Program, id: Id) -> Option<(Option<(Slot, Id)>,
             | Control::Case { .. }
             | Control::Run { .. }
             | Control::Given { .. }
+            | Control::Choose { .. }
             | Control::Call { .. } => None,
         }
     }

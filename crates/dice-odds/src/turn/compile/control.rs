@@ -1,17 +1,18 @@
 //! Names, choices and calls.
 
-use dice_core::internals::program::{Bound, Control, FunctionId, Id, Slot, ValueId};
+use dice_core::internals::program::{Bound, Control, FunctionId, Id, PoolId, Slot, ValueId};
 use dice_core::internals::rules::{Arg, Comparison, Test, cost};
 
 use super::{Compiler, Name, Purpose};
 use crate::turn::{Call, Instruction, Part, Register, Then};
+use crate::uses::questions;
 
 impl Compiler<'_> {
     /// Compiles each branch but the last, and gives that. `branch` must not let the code go straight on. The names
     /// that it gives are noted in `hidden`, with what they stood for. It gives `None` for a call or a run.
     pub(super) fn enter<B: Copy + Into<Id>>(
         &mut self,
-        control: &Control<B>,
+        (id, control): (Id, &Control<B>),
         hidden: &mut Vec<(Slot, Name)>,
         branch: &mut dyn FnMut(&mut Self, B),
     ) -> Option<B> {
@@ -45,6 +46,10 @@ impl Compiler<'_> {
                 }
                 otherwise
             }
+            Control::Choose { ref branches, .. } => {
+                branches[self
+                    .follow_choice(id, hidden, &mut |compiler, at| branch(compiler, branches[at]))]
+            }
             Control::Inlined { body, .. } => body,
             Control::Run { .. } | Control::Given { .. } | Control::Call { .. } => return None,
         })
@@ -67,15 +72,12 @@ impl Compiler<'_> {
         registers: &[Register],
         hidden: &mut Vec<(Slot, Name)>,
     ) {
-        let (program, function) = (self.program, &self.program[id]);
-        let parameter = |(slot, &register): (Slot, _)| {
-            (
-                slot,
-                if program[slot].is_pool { Name::Opaque(register) } else { Name::Value(register) },
-            )
-        };
+        let function = &self.program[id];
+        let parameters = function.parameters.iter().zip(registers);
+        let parameters =
+            Vec::from_iter(parameters.map(|(slot, &it)| (slot, self.name_for(slot, it))));
         self.give(function.slots.iter().map(|slot| (slot, Name::Unknown)), hidden);
-        self.give(function.parameters.iter().zip(registers).map(parameter), hidden);
+        self.give(parameters, hidden);
     }
 
     pub(super) fn restore(&mut self, hidden: Vec<(Slot, Name)>) {
@@ -87,7 +89,9 @@ impl Compiler<'_> {
         match (self.names[slot.index()], value) {
             // It was rolled together with an earlier pool.
             (Name::Outer | Name::Value(_), _) => Vec::new(),
-            (Name::Unknown, Bound::Total(total)) if !self.stands_for_answers(total) => {
+            (Name::Unknown, Bound::Total(total))
+                if self.program[slot].uses.is_seen || !self.stands_for_answers(total) =>
+            {
                 vec![(slot, Name::Value(self.value(total)))]
             }
             _ => self.name_site(slot, value, body),
@@ -118,12 +122,19 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn control_value(&mut self, control: &Control<ValueId>) -> Option<Register> {
+    pub(super) fn control_value(
+        &mut self,
+        id: ValueId,
+        control: &Control<ValueId>,
+    ) -> Option<Register> {
         if let Control::Call { function, arguments } = control {
             return self.call_value(*function, arguments);
         }
+        if matches!(control, Control::Choose { .. }) && self.purpose == Purpose::Play {
+            return None;
+        }
         let (mut hidden, mut joins, mut shared) = (Vec::new(), Vec::new(), None);
-        let last = self.enter(control, &mut hidden, &mut |compiler, branch| {
+        let last = self.enter((id.into(), control), &mut hidden, &mut |compiler, branch| {
             let (from, to) =
                 (compiler.value(branch), *shared.get_or_insert_with(|| compiler.register()));
             compiler.push(Instruction::Copy(to, from));
@@ -177,9 +188,20 @@ impl Compiler<'_> {
         let parameters = self.program[function].parameters.iter();
         let argument = |(parameter, argument): (Slot, &Bound)| match *argument {
             Bound::Total(value) => self.value(value),
-            Bound::Pool(pool) => self.site(Part::Argument(parameter, pool), &[pool.into()], 1)[0],
+            Bound::Pool(pool) => self.passed_as_it_is(parameter, pool).unwrap_or_else(|| {
+                self.site(Part::Argument(parameter, pool), &[pool.into()], 1)[0]
+            }),
         };
         parameters.zip(arguments).map(argument).collect()
+    }
+
+    /// The register of a name for a hand, if a parameter would keep the same of that hand.
+    fn passed_as_it_is(&self, parameter: Slot, pool: PoolId) -> Option<Register> {
+        let (program, name) = (self.program, self.program[Id::from(pool)].local()?);
+        let Name::Opaque(register) = self.names[name.index()] else { return None };
+        let kept = |slot: Slot| (program[slot].uses.ordered, program[slot].uses.draws);
+        let is_same = kept(name) == kept(parameter) && questions(program, parameter).is_none();
+        (is_same && self.purpose != Purpose::Simulation).then_some(register)
     }
 
     pub(super) fn call(&mut self, call: Call) {

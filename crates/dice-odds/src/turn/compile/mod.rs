@@ -4,18 +4,19 @@
 //! a call is subtracted, each state therefore has two more parameters, which say that the game's result is
 //! `offset + sign * x` if the state's own is x. That gives the very states of the same game with a tail call.
 
+mod choice;
 mod control;
 mod site;
 mod tail;
 mod value;
 
 use dice_core::Value;
-use dice_core::internals::program::{FunctionId, Id, Op, Program, Slot, ValueOp};
+use dice_core::internals::program::{FunctionId, Id, Op, Program, Slot, ValueId, ValueOp};
 use dice_core::internals::rules::{Sign, Unary};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Entry, Instruction, Leads, Register, Turn, Word};
+use super::{Entry, Instruction, Leads, Register, Role, Turn, Word};
 
 /// A deeper node is a site, so that compiling needs little of the stack.
 const MAX_DEPTH: u32 = 48;
@@ -40,6 +41,8 @@ enum Purpose {
     Odds { adds: bool },
     /// It rolls the very dice that the roller would.
     Simulation,
+    /// It finds only means, and stops at each choice.
+    Play,
 }
 
 /// What a name stands for.
@@ -78,6 +81,8 @@ struct Compiler<'c> {
     mirror: Option<Mirror>,
     /// The function whose nodes are being compiled.
     function: Option<FunctionId>,
+    /// The parts of the present choice that are its parameters.
+    settled: IndexMap<ValueId, Register, FxBuildHasher>,
     /// Whether any name may be rolled ahead of its `let`.
     rolls_ahead: bool,
     depth: u32,
@@ -89,11 +94,18 @@ struct Compiler<'c> {
 }
 
 impl Turn {
-    /// The code of a whole roll. `None` if it has no process.
+    /// The code of a whole roll. `None` if it has no process, or has a choice.
     pub fn for_simulation(program: &Program) -> Option<Self> {
         let start = Start::Node(program.root().into(), &|_| Given::Nothing);
-        (!program.effects(program.root()).may_be_tried_ahead())
+        (!program.effects(program.root()).may_be_tried_ahead() && program.choices().is_empty())
             .then(|| compile(program, &Leads::find(program), Purpose::Simulation, start))
+    }
+
+    /// The entries are the roll, a door for each choice, each choice, the end for means, and then the functions.
+    #[inline(never)]
+    pub(crate) fn for_play(program: &Program) -> Self {
+        let start = Start::Node(program.root().into(), &|_| Given::Nothing);
+        compile(program, &Leads::of_all(program, true), Purpose::Play, start)
     }
 
     pub(crate) fn for_odds(program: &Program, leads: &Leads, start: Start, adds: bool) -> Self {
@@ -118,9 +130,11 @@ fn compile(program: &Program, leads: &Leads, purpose: Purpose, start: Start) -> 
         constants: IndexMap::default(),
         is_constant: Vec::new(),
         entries: vec![None; program.functions().len()],
-        mirrors: program.ids().any(|id| subtracts(id) && program.function_of(id).is_some()),
+        mirrors: purpose != Purpose::Play
+            && program.ids().any(|id| subtracts(id) && program.function_of(id).is_some()),
         mirror: None,
         function: None,
+        settled: IndexMap::default(),
         rolls_ahead: false,
         depth: 0,
         fuel: 8 * program.ids().len() + 1000,
@@ -130,8 +144,11 @@ fn compile(program: &Program, leads: &Leads, purpose: Purpose, start: Start) -> 
     compiler.begin(start);
     // Each function may add more.
     let mut entry = 1;
-    while let Some(&Entry { function: Some(function), .. }) = compiler.turn.entries.get(entry) {
-        compiler.function(entry, function);
+    while let Some(Entry { function, role, .. }) = compiler.turn.entries.get(entry) {
+        match (role, *function) {
+            (Role::Turn, Some(function)) => compiler.function(entry, function),
+            _ => compiler.choice_entry(entry),
+        }
         entry += 1;
     }
     let Compiler { mut turn, is_constant, .. } = compiler;
@@ -143,6 +160,9 @@ impl Compiler<'_> {
     /// The first entry. Nothing calls it, and its result is not mirrored.
     fn begin(&mut self, start: Start) {
         self.turn.entries.push(Entry::default());
+        if self.purpose == Purpose::Play {
+            self.add_choices();
+        }
         match start {
             Start::Function(function) => {
                 let parameters = self.program[function].parameters.iter();
@@ -165,7 +185,8 @@ impl Compiler<'_> {
     fn function(&mut self, entry: usize, id: FunctionId) {
         let (function, registers) =
             (&self.program[id], self.turn.entries[entry].parameters.clone());
-        self.give_parameters(id, &registers, &mut Vec::new());
+        let mut hidden = Vec::new();
+        self.give_parameters(id, &registers, &mut hidden);
         self.mirror = match registers[function.parameters.iter().len()..] {
             [sign, offset] => Some(Mirror { sign, offset }),
             _ => None,
@@ -173,6 +194,7 @@ impl Compiler<'_> {
         self.function = Some(id);
         self.charge_for_call(id);
         self.body(entry, function.body);
+        self.restore(hidden);
     }
 
     fn body(&mut self, entry: usize, body: Id) {
@@ -190,7 +212,13 @@ impl Compiler<'_> {
         }
         let count = self.program[function].parameters.iter().len() + 2 * usize::from(self.mirrors);
         let parameters = (0..count).map(|_| self.register()).collect();
-        self.turn.entries.push(Entry { function: Some(function), parameters, ..Entry::default() });
+        let names = self.program[function].parameters.iter().collect();
+        self.turn.entries.push(Entry {
+            function: Some(function),
+            parameters,
+            names,
+            ..Entry::default()
+        });
         *self.entries[function.index()].insert(self.turn.entries.len() - 1)
     }
 
@@ -202,6 +230,10 @@ impl Compiler<'_> {
 
     fn constant(&mut self, value: impl Into<Value>) -> Register {
         let word = self.turn.values.word(value.into());
+        self.word(word)
+    }
+
+    fn word(&mut self, word: Word) -> Register {
         if let Some(&known) = self.constants.get(&word) {
             return known;
         }

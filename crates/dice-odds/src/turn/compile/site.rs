@@ -21,7 +21,8 @@ impl Compiler<'_> {
     /// The names that the `let` of some dice gives.
     pub(super) fn name_site(&mut self, slot: Slot, value: Bound, body: Id) -> Vec<(Slot, Name)> {
         let (program, mut given, mut parts) = (self.program, vec![slot], vec![value.into()]);
-        if self.purpose != Purpose::Simulation {
+        // A choice sees each hand, so nothing of the body is looked at.
+        if self.purpose != Purpose::Simulation && !program[slot].uses.is_seen {
             let is_alone = |readers: &[ValueId]| {
                 let has_many = |&later: &Slot| may_have_many_counts(program, later);
                 self.names[slot.index()] == Name::Unknown
@@ -73,6 +74,7 @@ impl Compiler<'_> {
         let mut later = self.given_within(&[body]);
         later.retain(|&slot| {
             self.program[slot].bound.is_some_and(rolls)
+                && !self.program[slot].uses.is_seen
                 && matches!(self.names[slot.index()], Name::Unknown | Name::Opaque(_))
         });
         later
@@ -109,7 +111,7 @@ impl Compiler<'_> {
             }
         }));
         let is_whole = !ahead.is_empty()
-            || matches!(part, Part::Run(..))
+            || matches!(part, Part::Run(..) | Part::Choice(_))
             || matches!(part, Part::Name { body, .. } if parts.contains(&body));
         let mut key = Vec::new();
         if is_whole || parts.iter().any(|&part| self.add_key(part, &mut key).is_none()) {

@@ -3,7 +3,7 @@
 use dice_core::internals::program::{
     Bound, Control, FunctionId, Id, Op, PoolOp, Slot, ValueId, ValueOp,
 };
-use dice_core::internals::rules::{Comparison, Sign, Unary, cost};
+use dice_core::internals::rules::{Comparison, Factor, Sign, Unary, cost};
 
 use super::{Compiler, Mirror, Name, Purpose};
 use crate::turn::{Call, Instruction, Register, Then};
@@ -13,6 +13,8 @@ use crate::turn::{Call, Instruction, Register, Then};
 pub(super) struct Around {
     gain: Register,
     sign: Sign,
+    /// For best play, what the products around it multiply it by.
+    scale: Option<Register>,
 }
 
 enum Lead {
@@ -23,7 +25,7 @@ enum Lead {
 
 impl Compiler<'_> {
     pub(super) fn unchanged(&mut self) -> Around {
-        Around { gain: self.constant(0), sign: Sign::Plus }
+        Around { gain: self.constant(0), sign: Sign::Plus, scale: None }
     }
 
     /// Compiles a node that gives the result of its function.
@@ -31,6 +33,14 @@ impl Compiler<'_> {
         // A chain of `let`s or of `else if`s may be long, so this is a loop.
         let mut hidden = Vec::new();
         loop {
+            // Its settled arguments must be come to, since a choice may not have their names.
+            self.fuel += usize::from(
+                !self.settled.is_empty()
+                    && matches!(
+                        self.program[id],
+                        Op::Value(ValueOp::Control(Control::Call { .. }))
+                    ),
+            );
             let step = |compiler: &mut Self| compiler.lead_on(id, &mut around, &mut hidden);
             match self.leads.on(id).then(|| self.within(step)).flatten() {
                 Some(Lead::To(next)) => id = next,
@@ -54,6 +64,11 @@ impl Compiler<'_> {
                 self.give(given, hidden);
                 Lead::To(rest)
             }),
+            _ if self.purpose == Purpose::Play && self.program.choice(id).is_some() => {
+                self.go_to_choice(id, *around);
+                Some(Lead::Called)
+            }
+            Op::Value(ValueOp::Product(factors)) => self.multiplied(id, factors, around),
             Op::Value(ValueOp::Control(control)) => {
                 Some(self.through(id, control, *around, hidden))
             }
@@ -61,19 +76,23 @@ impl Compiler<'_> {
             &Op::Value(ValueOp::Label(inner, _)) => Some(Lead::To(inner.into())),
             // The roller nests such a call, and so a simulation must too.
             &Op::Value(ValueOp::Unary(Unary::Negate, inner))
-                if self.function.is_some() && self.purpose == (Purpose::Odds { adds: true }) =>
+                if self.purpose == Purpose::Play
+                    || self.function.is_some()
+                        && self.purpose == (Purpose::Odds { adds: true }) =>
             {
                 (around.sign, self.adds) = (times(around.sign, Sign::Minus), true);
                 Some(Lead::To(inner.into()))
             }
             Op::Value(ValueOp::Sum(terms)) => {
                 let mut others = terms.clone();
-                let (sign, leading) = others.remove(self.leading_term(terms)?);
+                let (sign, leading) = others.remove(self.leading_term(terms, self.function)?);
                 if let Some(rolled) = self.gather(&mut others) {
+                    let rolled = self.scaled(*around, rolled, id);
                     around.gain = self.combine(around.gain, around.sign, rolled, id);
                 }
                 for (sign, term) in others {
                     let value = self.value(term);
+                    let value = self.scaled(*around, value, term.into());
                     around.gain =
                         self.combine(around.gain, times(around.sign, sign), value, term.into());
                 }
@@ -96,23 +115,87 @@ impl Compiler<'_> {
             self.step(id, *function, arguments, around);
         }
         let branch = &mut |compiler: &mut Self, branch: B| compiler.tail(branch.into(), around);
-        self.enter(control, hidden, branch).map_or(Lead::Called, |last| Lead::To(last.into()))
+        self.enter((id, control), hidden, branch).map_or(Lead::Called, |last| Lead::To(last.into()))
     }
 
     /// The place of the one term that goes on with the process. Beside a call of the function itself, as
     /// in `craps + games(n-1)`, that of another is only something to add.
-    fn leading_term(&self, terms: &[(Sign, ValueId)]) -> Option<usize> {
-        let function = self.function?;
+    pub(super) fn leading_term(
+        &self,
+        terms: &[(Sign, ValueId)],
+        function: Option<FunctionId>,
+    ) -> Option<usize> {
         let mut leading = (0..terms.len()).filter(|&at| self.leads.on(terms[at].1));
         match self.purpose {
             Purpose::Odds { adds: false } => None,
-            Purpose::Odds { adds: true } => only(leading.clone())
-                .or_else(|| only(leading.filter(|&at| self.leads_to(terms[at].1, function)))),
+            Purpose::Odds { .. } | Purpose::Simulation if function.is_none() => None,
+            Purpose::Odds { adds: true } | Purpose::Play => {
+                self.one_of(leading.map(|at| (at, terms[at].1)), function)
+            }
             // The other terms are worked out first, and must roll no dice out of turn.
             Purpose::Simulation => {
                 leading.next_back().filter(|&at| self.program.ends_sum(terms, at))
             }
         }
+    }
+
+    /// The place of the one among some operands that goes on. In `best(1, d2) + f(n)` only the second could lead back.
+    fn one_of(
+        &self,
+        leading: impl Iterator<Item = (usize, ValueId)> + Clone,
+        function: Option<FunctionId>,
+    ) -> Option<usize> {
+        let looping =
+            leading.clone().filter(|&(_, it)| !self.program.effects(it).may_be_tried_ahead());
+        let found = only(leading).or_else(|| only(looping.clone())).or_else(|| {
+            only(looping.filter(|&(_, it)| function.is_some_and(|ours| self.leads_to(it, ours))))
+        });
+        found.map(|(at, _)| at)
+    }
+
+    /// For best play: follows the factor that goes on, unless the result is then rounded or divides.
+    fn multiplied(
+        &mut self,
+        id: Id,
+        factors: &[(Factor, ValueId)],
+        around: &mut Around,
+    ) -> Option<Lead> {
+        let leading =
+            factors.iter().map(|factor| factor.1).enumerate().filter(|&(_, it)| self.leads.on(it));
+        let at = self.one_of(leading, self.function)?;
+        let is_exact = |(by, _): &(Factor, ValueId)| matches!(by, Factor::Times | Factor::Over);
+        if factors[at].0 != Factor::Times || !factors[at..].iter().all(is_exact) {
+            return None;
+        }
+        let mut scale = if at == 0 {
+            self.constant(1)
+        } else {
+            self.chain(&factors[..at], Instruction::Factor)
+        };
+        for &(by, factor) in &factors[at + 1..] {
+            let next = self.value(factor);
+            scale = self.apply(|to| Instruction::Factor(by, to, scale, next), [factor; 2]);
+        }
+        around.scale = Some(self.scaled(*around, scale, id));
+        Some(Lead::To(factors[at].1.into()))
+    }
+
+    fn scaled(&mut self, around: Around, value: Register, node: Id) -> Register {
+        let Some(scale) = around.scale else { return value };
+        self.apply(|to| Instruction::Factor(Factor::Times, to, scale, value), [node; 2])
+    }
+
+    /// For best play: goes on to an entry.
+    pub(super) fn go_on(
+        &mut self,
+        entry: usize,
+        arguments: Vec<Register>,
+        around: Around,
+        seen: Vec<Register>,
+    ) {
+        let sign = self.constant(if around.sign == Sign::Plus { 1 } else { -1 });
+        let factor = self.scaled(around, sign, Id::default());
+        self.call(Call { entry, arguments, then: Then::Scale { gain: around.gain, factor, seen } });
     }
 
     /// Whether a term is a call of a function, perhaps within a `let` or a sum that has been put around it.
@@ -132,11 +215,17 @@ impl Compiler<'_> {
         }
     }
 
-    fn end(&mut self, id: Id, Around { gain, sign }: Around) {
+    fn end(&mut self, id: Id, around @ Around { gain, sign, .. }: Around) {
+        if self.purpose == Purpose::Play
+            && (self.program.as_value(id).is_none() || !self.program.effects(id).is_certain())
+        {
+            return self.end_with_mean(id, around);
+        }
         let own = match self.program.as_value(id) {
             Some(value) => self.value(value),
             None => self.result_site(id),
         };
+        let own = self.scaled(around, own, id);
         let result = self.combine(gain, sign, own, id);
         self.for_each_sign(|compiler, sign, offset| {
             let result = compiler.combine(offset, sign, result, id);
@@ -146,6 +235,9 @@ impl Compiler<'_> {
 
     fn step(&mut self, id: Id, function: FunctionId, arguments: &[Bound], around: Around) {
         let (arguments, entry) = (self.arguments(function, arguments), self.entry(function));
+        if self.purpose == Purpose::Play {
+            return self.go_on(entry, arguments, around, Vec::new());
+        }
         let [zero, plus, minus] = [0, 1, -1].map(|number| self.constant(number));
         self.for_each_sign(|compiler, sign, offset| {
             let (gain, mirror) = match (sign, around.sign) {

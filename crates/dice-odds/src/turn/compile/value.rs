@@ -9,6 +9,9 @@ use crate::turn::{Instruction, Part, Register};
 impl Compiler<'_> {
     /// The register that will hold the value of a node.
     pub(super) fn value(&mut self, id: ValueId) -> Register {
+        if let Some(&settled) = self.settled.get(&id) {
+            return settled;
+        }
         let compiled = self.is_opened(id).then(|| self.within(|compiler| compiler.operation(id)));
         compiled.flatten().unwrap_or_else(|| self.result_site(id.into()))
     }
@@ -96,7 +99,7 @@ impl Compiler<'_> {
                 self.land([done]);
                 to
             }
-            ValueOp::Control(ref control) => return self.control_value(control),
+            ValueOp::Control(ref control) => return self.control_value(id, control),
             ValueOp::Label(..)
             | ValueOp::Total(_)
             | ValueOp::Ask { .. }
@@ -136,7 +139,7 @@ impl Compiler<'_> {
     }
 
     /// The first operand's operator is not applied.
-    fn chain<T: Copy>(
+    pub(super) fn chain<T: Copy>(
         &mut self,
         links: &[(T, ValueId)],
         instruction: impl Fn(T, Register, Register, Register) -> Instruction,

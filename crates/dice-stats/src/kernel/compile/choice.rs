@@ -52,6 +52,7 @@ impl Compiler<'_> {
             Control::Unpack { .. }
             | Control::Run { .. }
             | Control::Given { .. }
+            | Control::Choose { .. }
             | Control::Call { .. } => None,
         }
     }

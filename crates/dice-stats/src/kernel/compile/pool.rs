@@ -101,6 +101,7 @@ impl Compiler<'_> {
                 | Control::Case { .. }
                 | Control::Run { .. }
                 | Control::Given { .. }
+                | Control::Choose { .. }
                 | Control::Call { .. },
             )
             | PoolOp::Take { .. }

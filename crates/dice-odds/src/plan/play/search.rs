@@ -1,0 +1,212 @@
+//! Solving a game from one state: within bounds, with the edge far enough out, and then exactly if that is cheap.
+
+use dice_core::internals::program::Id;
+use dice_core::{Error, ErrorKind};
+use dice_markov::play::Begun;
+
+use super::super::Planner;
+use super::edge::{Look, moves_with_it};
+use super::moves::{Mover, Moves};
+use super::{Found, Play, trouble};
+use crate::method::Method;
+use crate::process::{Meter, explain};
+use crate::stop::{Attempt, Stop};
+use crate::turn::Machine;
+
+/// The work that making choices exact is worth, and how much more for each further search.
+const PATIENCE: u64 = 150_000_000;
+const PATIENCE_FOR_A_SEARCH: u64 = 50_000;
+/// Fractions take at least this many times the work that bounds do.
+const DEARER: u64 = 6;
+/// The bounds have about 30 digits, of which a long game loses some.
+const LEAST_TOLERANCE: f64 = 1e-20;
+/// The error of a mean that rests on unresolved weight is judged and not proven, and may be this large.
+const MOST_JUDGED_ERROR: f64 = 1e-9;
+
+/// How sure the choices so far are.
+#[derive(Debug, Default)]
+pub(super) struct Exactness {
+    /// What has been allowed for fractions beyond [`PATIENCE`], and what they have taken.
+    allowed: u64,
+    spent: u64,
+    has_given_up: bool,
+    /// The widest bounds of any choice that is not exact.
+    error: f64,
+    /// Whether any table has unresolved weight.
+    pub leaks: bool,
+}
+
+impl Exactness {
+    pub fn error(&self) -> Option<f64> {
+        self.has_given_up.then_some(self.error)
+    }
+}
+
+impl Planner<'_> {
+    /// Makes sure of the worth of a state, which is that of a choice or of the whole roll.
+    #[inline]
+    pub(super) fn settle(&mut self, state: usize, choice: Option<Id>) -> Attempt<()> {
+        let tolerance = self.tolerance_of_play();
+        let Found { game, edge, exactness, .. } = &mut self.play().found;
+        let is_sure = game.is_solved(state)
+            && edge.is_clear_of(game, state, tolerance)
+            && match exactness.has_given_up {
+                true => {
+                    game.worth(state).error() <= exactness.error
+                        && game.worth(state).trap().is_none()
+                }
+                false => game.is_exact(state),
+            };
+        if is_sure {
+            edge.note_use(game, state);
+            return Ok(());
+        }
+        let span = self.program.about(choice.unwrap_or(self.program.root().into())).span;
+        // It has no place yet, so that it is given that of the call which leads back.
+        let begun = self.play().found.game.begin(state).map_err(explain)?;
+        self.deeper(|planner| planner.solve_from(state, begun)).map_err(|stop| stop.or_at(span))
+    }
+
+    pub(super) fn tolerance_of_play(&self) -> f64 {
+        self.budget.tolerance().max(LEAST_TOLERANCE)
+    }
+
+    #[inline(never)]
+    fn solve_from(&mut self, state: usize, begun: Begun) -> Attempt<()> {
+        self.methods().note(Method::Play);
+        let (tolerance, mut last) = (self.tolerance_of_play(), None::<Look>);
+        let work = loop {
+            let before = self.budget.spent();
+            match self.search(begun) {
+                Err(Stop::Failed(error))
+                    if error.kind() == ErrorKind::Arithmetic
+                        && last.is_some_and(|it| it.reach <= tolerance) =>
+                {
+                    return Err(moves_with_it().into());
+                }
+                searched => searched?,
+            }
+            let (work, play) = (self.budget.spent() - before, self.play());
+            if let Some(trap) = play.found.game.worth(state).trap() {
+                return Err(play.trapped(trap).into());
+            }
+            let Found { game, edge, board, .. } = &mut play.found;
+            if edge.is_clear_of(game, state, tolerance) {
+                edge.note_use(game, state);
+                break work;
+            }
+            let (look, states) =
+                (Look { reach: game.worth(state).reach(), work }, board.states.count());
+            edge.widen(game, states, (last.replace(look), look), tolerance)?;
+            self.budget.spend(4 * states as u64)?;
+        };
+        if self.make_exact(state, work)? {
+            return Ok(());
+        }
+        let Found { game, exactness, .. } = &mut self.play().found;
+        let (worth, most) =
+            (game.worth(state), if exactness.leaks { MOST_JUDGED_ERROR } else { 0.0 });
+        if game.rests_on_a_tie()
+            || worth.error() > tolerance.max(most) * worth.mean().abs().max(1.0)
+        {
+            return Err(trouble::unsure(exactness.leaks).into());
+        }
+        (exactness.has_given_up, exactness.error) = (true, exactness.error.max(worth.error()));
+        Ok(())
+    }
+
+    fn search(&mut self, begun: Begun) -> Attempt<()> {
+        let play = self.play();
+        (play.searches, play.machine.instructions) = (play.searches + 1, 0);
+        let searched = self.add_states(begun);
+        let play = self.play();
+        play.searches -= 1;
+        play.found.game.give_up(begun);
+        searched.map_err(|stop| stop.map(|error| play.too_large(error)))
+    }
+
+    fn add_states(&mut self, begun: Begun) -> Attempt<()> {
+        let (meter, mut moves) = (Meter::new(self.budget), Moves::default());
+        loop {
+            let play = self.play();
+            let state = match play.found.game.next(begun, &meter) {
+                Ok(Some(state)) => state,
+                Ok(None) => return self.pay_for_play(),
+                Err(error) => return Err(play.explain(error).into()),
+            };
+            moves.clear();
+            let owner = self
+                .with_sites(|mover| mover.expand(state, &mut moves, &mut |_: &Machine, _, _| {}))?;
+            let play = self.play();
+            play.found.game.give(owner, &moves.all);
+            play.machine.instructions += 12 + 6 * moves.all.len() as u64;
+            if play.machine.instructions > 2000 {
+                self.pay_for_play()?;
+            }
+        }
+    }
+
+    /// It is false if that would take too long. Finding the bounds has taken so much `work`.
+    fn make_exact(&mut self, state: usize, work: u64) -> Attempt<bool> {
+        let (budget, before) = (self.budget, self.budget.spent());
+        let Play { machine, found: Found { board, game, edge, exactness, .. }, .. } = self.play();
+        exactness.allowed += PATIENCE_FOR_A_SEARCH;
+        let left =
+            (PATIENCE + exactness.allowed).saturating_sub(exactness.spent).min(budget.left() / 2);
+        let is_wanted =
+            !exactness.has_given_up && !budget.is_asked_to_approximate() && work < left / DEARER;
+        if !is_wanted && !game.rests_on_a_tie() {
+            return Ok(false);
+        }
+        let left = if game.rests_on_a_tie() { budget.left() / 2 } else { left };
+        let (meter, mut moves) = (Meter::new(budget), Moves::default());
+        let mut mover = Mover { machine, board, edge: edge.at };
+        let expand = &mut |state, all: &mut Vec<_>| {
+            moves.clear();
+            let owner = mover.expand(state, &mut moves, &mut |_: &Machine, _, _| {});
+            dice_markov::Meter::spend(&meter, 2 * std::mem::take(&mut mover.machine.instructions))?;
+            all.extend(&moves.all);
+            Ok(owner.ok())
+        };
+        let is_exact =
+            budget.attempt(left, || game.exactly(state, &meter, expand).map_err(explain))?;
+        exactness.spent += budget.spent() - before;
+        self.pay_for_play().map(|()| is_exact == Some(true))
+    }
+
+    #[inline]
+    pub(super) fn pay_for_play(&mut self) -> Attempt<()> {
+        let budget = self.budget;
+        let Play { machine, found: Found { board, game, edge, asked, .. }, room, paid, .. } =
+            self.play();
+        budget.spend(
+            2 * std::mem::take(&mut machine.instructions) + std::mem::take(&mut machine.slow_work),
+        )?;
+        let noted = asked.as_ref().map_or(0, |asked| asked.bytes);
+        let bytes = board.bytes() + game.bytes() + edge.bytes() + machine.values.bytes() + noted;
+        if bytes > *paid {
+            budget.extend(room, bytes - *paid)?;
+            *paid = bytes;
+        }
+        Ok(())
+    }
+}
+
+impl Play<'_> {
+    /// Says how far a search had come when it met a limit.
+    #[cold]
+    fn too_large(&self, error: Error) -> Error {
+        const MANY: usize = 100_000;
+        let states = self.found.board.states.count();
+        if error.limit().is_none() || states < MANY || self.searches > 0 {
+            return error;
+        }
+        let message = format!(
+            "the game is too large: it has more than {states} states, and {}",
+            error.message()
+        );
+        error
+            .with_message(message)
+            .with_hint("pass on only what later choices need, such as a count in place of a pool")
+    }
+}
