@@ -39,6 +39,8 @@ pub struct Budget<'a> {
     next_poll: Cell<u64>,
     /// About how much weight each approximation may lose, if the options allow any.
     leeway: Cell<Option<f64>>,
+    /// Whether the answer already rests on bounds, so that exact weights are worth little more work.
+    expects_bounds: Cell<bool>,
     /// The bytes of all counted leases. They share it, since a table may outlive the call.
     held: OnceCell<Arc<AtomicU64>>,
 }
@@ -73,6 +75,7 @@ impl<'a> Budget<'a> {
             shared,
             next_poll,
             leeway,
+            expects_bounds: Cell::new(false),
             held: OnceCell::new(),
         }
     }
@@ -110,6 +113,11 @@ impl<'a> Budget<'a> {
         self.options.approximates
     }
 
+    /// Notes that the answer rests on bounds, whatever else is exact.
+    pub(crate) fn expect_bounds(&self) {
+        self.expects_bounds.set(true);
+    }
+
     /// Says of a refusal that approximating would help, if it `helps` and has not been tried.
     #[inline]
     pub fn offering<T>(&self, helps: impl FnOnce() -> bool, result: Result<T>) -> Result<T> {
@@ -137,6 +145,7 @@ impl<'a> Budget<'a> {
         let left = self.left();
         match (self.leeway(), self.options.falls_back) {
             (Some(_), _) => self.attempt(PATIENCE.min(left / 2), job),
+            (None, true) if self.expects_bounds.get() => self.attempt(PATIENCE.min(left / 2), job),
             // Finding the states has cost about as much as an answer within bounds will.
             (None, true) => {
                 self.attempt(left - (2 * self.spent.get()).max(left / 16).min(left / 2), job)

@@ -30,14 +30,17 @@ impl Caveats {
     /// The notes of what some choices rest on.
     #[inline(never)]
     pub(crate) fn of_play(bounds: PlayBounds) -> Self {
-        let edge = bounds.edge().map(|edge| format!("the game has no end of states, and was followed to numbers of {edge}; no play passes those with a chance above the tolerance"));
+        let edge = bounds.edge().map(|edge| format!("the game seems to have no end of states, and was followed to numbers of {edge}; no play passes those with a chance above the tolerance"));
         let error = bounds.error().map(|error| {
             format!(
                 "the choices are not exact, but their mean is within 1e{} of the best",
                 error.log10().ceil()
             )
         });
-        Self { notes: edge.into_iter().chain(error).collect(), ..Self::default() }
+        let judged = bounds
+            .is_judged()
+            .then(|| "that is judged from what was followed, and is not proven".into());
+        Self { notes: edge.into_iter().chain(error).chain(judged).collect(), ..Self::default() }
     }
 
     /// Adds those of a later answer. The first shortfall stands, unless the later was cancelled.

@@ -13,6 +13,7 @@ use super::linear::{Factors, Field};
 use super::search::{Event, Search};
 use super::worth::{Amount, Figures};
 use super::{Begun, Game, Lottery, Move, Owner, Term};
+use crate::meter::{Room, cost};
 use crate::weights::{product_cost, width};
 use crate::{Meter, Result};
 
@@ -129,6 +130,7 @@ impl Game {
         let Self { exact, figures, worths, .. } = self;
         let (members, place_of) = (exact.search.members(), exact.search.places());
         let (mut factors, mut means, mut longest) = (Factors::<RBig>::default(), Vec::new(), 0);
+        let mut room = Room::new(meter);
         factors.clear(members.len());
         for (state, owner, moves) in members.clone() {
             let (mut constant, mut links) = (RBig::ZERO, Vec::new());
@@ -150,7 +152,11 @@ impl Game {
             longest = longest.max(constant.work());
             meter
                 .spend(std::mem::take(&mut factors.work) + moves.len() as u64 * constant.work())?;
-            if !is_added {
+            room.reach(cost([
+                factors.terms() + means.len(),
+                64 + 16 * width(constant.denominator()),
+            ]))?;
+            if !is_added || constant.denominator().bit_len() > MOST_BITS {
                 return Ok(None);
             }
             means.push(constant);

@@ -33,21 +33,31 @@ pub(super) struct Goal<'g> {
 }
 
 pub(super) struct Improver<'i> {
-    pub meter: &'i dyn Meter,
-    pub arena: &'i Arena,
-    pub goal: Goal<'i>,
+    meter: &'i dyn Meter,
+    arena: &'i Arena,
+    goal: Goal<'i>,
     /// By state: its action. It is sure to end.
-    pub play: &'i mut [u32],
-    pub factors: &'i mut Factors<f64>,
+    play: &'i mut [u32],
+    factors: &'i mut Factors<f64>,
     /// Whether those are of the present play, and whether they have been found too large to make.
-    pub is_factored: bool,
-    pub is_dense: &'i mut bool,
+    is_factored: bool,
+    is_dense: &'i mut bool,
     /// A state at which the last improvement would never have ended.
     pub stuck: Option<usize>,
 }
 
-impl Improver<'_> {
-    /// The values to about 30 digits, and how far each action falls short of its state's for the player who chooses it.
+impl<'i> Improver<'i> {
+    pub fn new(
+        meter: &'i dyn Meter,
+        arena: &'i Arena,
+        goal: Goal<'i>,
+        play: &'i mut [u32],
+        (factors, is_dense): &'i mut (Factors<f64>, bool),
+    ) -> Self {
+        Self { meter, arena, goal, play, factors, is_factored: false, is_dense, stuck: None }
+    }
+
+    /// The values to about 30 digits, and how far each action's is above its state's.
     /// Each round solves the same game for what the last has left over.
     pub fn refine(
         &mut self,

@@ -31,8 +31,8 @@ pub(super) struct Spare {
     /// By link, without its factor.
     chances: Vec<Wide>,
     outside: Outside,
-    factors: Factors<f64>,
-    is_dense: bool,
+    /// With whether they have been found too large to make.
+    factors: (Factors<f64>, bool),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +60,10 @@ struct Proof {
     values: Vec<Wide>,
     error: f64,
     slip: f64,
-    rests_on_a_tie: bool,
+    /// At least the mean number of moves, where each counts by the factors before it.
+    moves: f64,
+    /// The states that may go round with gains, and come out even.
+    even: Vec<usize>,
 }
 
 /// Why there is none, and at which of its states.
@@ -83,14 +86,21 @@ impl Game {
             }
             _ => looping.prove(meter, &mut play, may_stay.is_some())?,
         };
-        let Proof { values, error, slip, rests_on_a_tie } =
+        let Proof { values, error, slip, moves: most_moves, even } =
             proof.map_err(|(trouble, at)| Error::Play(trouble, state(at)))?;
-        let reaches = looping.reaches(meter, play.clone(), may_stay.is_some())?;
+        let reaches = match looping.outside.reach {
+            0.0 => Vec::new(),
+            reach if looping.outside.factor > 1.0 => {
+                vec![Wide::of(reach * most_moves); values.len()]
+            }
+            _ => looping.reaches(meter, play.clone(), may_stay.is_some())?,
+        };
         let trap = looping
             .outside
             .trap
             .or_else(|| play.iter().rposition(|&it| it == NO_ACTION).map(state));
         for (at, (state, ..)) in search.members().enumerate() {
+            self.even.extend(even.binary_search(&at).ok().map(|_| state));
             let reach = reaches.get(at).map_or(0.0, |it| it.rough().max(f64::MIN_POSITIVE));
             worths[state] = match looping.actions.get(play[at] as usize) {
                 Some(action) => {
@@ -99,7 +109,7 @@ impl Game {
                 None => Worth::trapped(trap.unwrap_or(state)),
             };
         }
-        self.rests_on_a_tie |= rests_on_a_tie;
+
         if moves > 1 << 14 {
             self.looping = Spare::default();
         }
@@ -120,7 +130,7 @@ impl Spare {
         [&mut self.weights, &mut self.constants, &mut self.reaches, &mut self.chances]
             .into_iter()
             .for_each(Vec::clear);
-        (self.outside, self.is_dense) = (Outside::default(), false);
+        (self.outside, self.factors.1) = (Outside::default(), false);
         for (_, owner, moves) in members {
             if let Owner::Chance(lottery) = owner {
                 self.outside.leak = self.outside.leak.max(amounts.figures.leak(lottery));
@@ -180,19 +190,10 @@ impl Spare {
 
     /// Leaves in `play` the first action of each state that may be the best, unless play would then never end.
     fn prove(&mut self, meter: &dyn Meter, play: &mut [u32], may_stay: bool) -> Proven {
-        let Self { arena, allowed, factors, is_dense, outside, .. } = self;
+        let Self { arena, allowed, factors, outside, .. } = self;
         let weights = Vec::from_iter(arena.links.iter().map(|link| link.1));
         let goal = Goal { weights: &weights, allowed, is_shared: false, may_stay };
-        let mut improver = Improver {
-            meter,
-            arena,
-            goal,
-            play,
-            factors,
-            is_factored: false,
-            is_dense,
-            stuck: None,
-        };
+        let mut improver = Improver::new(meter, arena, goal, play, factors);
         let (values, excess) = improver.refine(&self.constants, &self.weights)?;
         let (stuck, grows) = (improver.stuck, outside.factor > 1.0);
         let factor = outside.factor.max(1.0);
@@ -234,15 +235,18 @@ impl Spare {
             let Some(moves) = self.most_moves(meter, play.to_vec(), &ties, rounds.as_ref())? else {
                 return failure;
             };
-            let (mut each, mut rests_on_a_tie) = (residue, false);
+            let (mut each, mut even) = (residue, Vec::new());
             if let Some((stays, firsts)) = &rounds {
-                rests_on_a_tie =
-                    stays.iter().zip(&self.actions).any(|(&stays, it)| stays && !it.is_plain);
+                let gains = |action: usize| stays[action] && !self.actions[action].is_plain;
+                even.extend(
+                    (0..self.arena.len()).filter(|&state| self.arena.actions(state).any(gains)),
+                );
                 let apart = firsts
                     .iter()
                     .zip(&values)
                     .map(|(&first, value)| value.above(values[first]).abs());
-                each += if rests_on_a_tie { 0.0 } else { 4.0 * factor * apart.fold(0.0, f64::max) };
+                each +=
+                    if even.is_empty() { 4.0 * factor * apart.fold(0.0, f64::max) } else { 0.0 };
             }
             let error = bound(error, each, moves);
             if 2.5 * factor * error > margin {
@@ -253,7 +257,7 @@ impl Spare {
             let given_up = play.iter().filter_map(|&action| shortfalls.get(action as usize));
             let slip =
                 bound(slip, each + given_up.fold(0.0, |most, &short| short.max(most)), moves);
-            return Ok(Ok(Proof { values, error, slip, rests_on_a_tie }));
+            return Ok(Ok(Proof { values, error, slip, moves, even }));
         }
     }
 
@@ -266,7 +270,7 @@ impl Spare {
         allowed: &[bool],
         rounds: Option<&(Vec<bool>, Vec<usize>)>,
     ) -> Result<Option<f64>> {
-        let Self { arena, factors, is_dense, .. } = self;
+        let Self { arena, factors, .. } = self;
         let counts =
             |action: usize| allowed[action] && rounds.is_none_or(|(stays, _)| !stays[action]);
         let constants =
@@ -274,17 +278,8 @@ impl Spare {
         let weights = Vec::from_iter(arena.links.iter().map(|link| link.1.abs()));
         let goal = Goal { weights: &weights, allowed, is_shared: true, may_stay: rounds.is_some() };
         let play = &mut play;
-        let mut moves = Improver {
-            meter,
-            arena,
-            goal,
-            play,
-            factors,
-            is_factored: false,
-            is_dense,
-            stuck: None,
-        }
-        .improve(&constants, 1e-4)?;
+        let mut moves =
+            Improver::new(meter, arena, goal, play, factors).improve(&constants, 1e-4)?;
         if let Some((_, firsts)) = rounds {
             moves = firsts.iter().map(|&first| moves[first]).collect();
         }
@@ -327,30 +322,19 @@ impl Spare {
         Ok(())
     }
 
-    /// By state, how likely any play is to come to the edge. It is empty if none can.
+    /// By state, how likely any play is to come to the edge.
     fn reaches(
         &mut self,
         meter: &dyn Meter,
         mut play: Vec<u32>,
         may_stay: bool,
     ) -> Result<Vec<Wide>> {
-        let Self { arena, allowed, factors, is_dense, .. } = self;
-        if self.outside.reach == 0.0 {
-            return Ok(Vec::new());
-        }
+        let Self { arena, allowed, factors, .. } = self;
+
         let weights = Vec::from_iter(self.chances.iter().map(|chance| chance.rough()));
         let (goal, play) =
             (Goal { weights: &weights, allowed, is_shared: true, may_stay }, &mut play);
-        let mut improver = Improver {
-            meter,
-            arena,
-            goal,
-            play,
-            factors,
-            is_factored: false,
-            is_dense,
-            stuck: None,
-        };
+        let mut improver = Improver::new(meter, arena, goal, play, factors);
         Ok(improver.refine(&self.reaches, &self.chances)?.0)
     }
 }

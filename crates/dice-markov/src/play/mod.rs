@@ -45,6 +45,9 @@ use search::{Event, Search};
 pub use worth::Worth;
 use worth::{Amounts, Figures};
 
+/// No result is larger, since it has 64 bits.
+pub const LARGEST_RESULT: f64 = (1_u64 << 63) as f64;
+
 /// What has been found of a game. Its states are numbered by the caller.
 #[derive(Debug, Default)]
 pub struct Game {
@@ -54,8 +57,8 @@ pub struct Game {
     worths: Vec<Worth>,
     exact: Exact,
     looping: looping::Spare,
-    /// Whether a loop with gains came out even, as `best(0, d3-2 + f)` does. Only exact numbers can show that it is.
-    rests_on_a_tie: bool,
+    /// States of loops with gains that came out even, as `best(0, d3-2 + f)` does. Only exact numbers can show that they are.
+    even: Vec<usize>,
 }
 
 /// Who decides which move is made from a state.
@@ -156,6 +159,9 @@ impl Game {
                 Event::Alone(state) => {
                     let (owner, moves) = self.search.last();
                     self.worths[state] = self.amounts().of_state(state, owner, moves);
+                    if self.worths[state].mean().abs() > LARGEST_RESULT {
+                        return Err(Error::Play(Trouble::Huge, state));
+                    }
                 }
                 Event::Loop => self.solve_loop(meter)?,
             }
@@ -202,11 +208,27 @@ impl Game {
             self.search.forget(state);
             self.exact.forget(state);
         }
+        self.even.retain(|&state| self.search.is_solved(state));
     }
 
-    /// Whether its bounds hold only if it is also solved [exactly](Self::exactly).
-    pub fn rests_on_a_tie(&self) -> bool {
-        self.rests_on_a_tie
+    /// A state that must be solved [exactly](Self::exactly) before any bounds can be trusted.
+    #[inline]
+    pub fn even_loop(&self) -> Option<usize> {
+        self.even.last().copied()
+    }
+
+    /// Notes that it has been.
+    pub fn pass_even_loop(&mut self) {
+        self.even.pop();
+    }
+
+    /// Whether another of the moves of a player's state may be as good as that which is taken.
+    pub fn has_a_tie(&self, state: usize, moves: &[Move]) -> bool {
+        let (worth, amounts) = (&self.worths[state], self.amounts());
+        let ties = |next: Move| {
+            [1.0, -1.0].iter().all(|&side| amounts.of_move(next).ties(&worth.into(), side))
+        };
+        moves.iter().any(|&next| next.place != worth.taken() && ties(next))
     }
 
     /// About how much memory it holds.
@@ -243,6 +265,8 @@ pub enum Trouble {
     Unbounded,
     /// Two players could together keep to a loop for ever.
     Stalemate,
+    /// A mean is larger than any [result](LARGEST_RESULT).
+    Huge,
     /// A loop is left so seldom that its bounds cannot be proven.
     Unproven,
 }

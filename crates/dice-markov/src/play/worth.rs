@@ -82,7 +82,7 @@ impl Worth {
         f64::from(self.error) + f64::from(self.slip)
     }
 
-    /// About the highest chance with which any play comes to the [edge](Move::EDGE).
+    /// About the highest chance with which any play comes to the [edge](Move::EDGE), times any factors above 1 on the way.
     #[inline]
     pub fn reach(&self) -> f64 {
         self.reach.into()
@@ -205,7 +205,7 @@ impl<'g> Amounts<'g> {
         let (scaled, times) = (factor * after.mean, factor.rough().abs());
         let error = error + 4.0 * ROUNDING * (gain.rough().abs() + scaled.rough().abs());
         let (error, slip) = (error + times * after.error, error + times * after.slip);
-        Amount { mean: gain + scaled, error, slip, ..after }
+        Amount { mean: gain + scaled, error, slip, reach: after.reach * times.max(1.0) }
     }
 
     /// For a state whose moves all lead to states that are solved.

@@ -35,7 +35,7 @@ pub enum Extent {
 pub struct Situation {
     pub(crate) names: Vec<Shown>,
     pub(crate) options: Vec<(Shown, Option<f64>)>,
-    pub(crate) taken: usize,
+    pub(crate) best: usize,
 }
 
 impl Advice {
@@ -135,11 +135,11 @@ impl Situation {
 
     /// The place among those of the option to take.
     pub fn best(&self) -> usize {
-        self.taken
+        self.best
     }
 
     /// That option.
-    pub fn taken(&self) -> &Shown {
-        &self.options[self.taken].0
+    pub fn best_option(&self) -> &Shown {
+        &self.options[self.best].0
     }
 }

@@ -27,6 +27,9 @@ pub struct PlayBounds {
     pub(crate) error: Option<f64>,
     /// If the game has no end of states, the size of number up to which they were followed.
     pub(crate) edge: Option<u64>,
+    /// Whether those are judged from what was followed, and not proven.
+    #[cfg_attr(feature = "serde", serde(rename = "judged"))]
+    pub(crate) is_judged: bool,
 }
 
 impl Options {
@@ -40,7 +43,7 @@ impl Options {
     /// assert_eq!(strategy.mean().unwrap().to_string(), "492303203/60466176");
     ///
     /// let advice = strategy.advice(&[("t", Shown::Value(19.into()))])?;
-    /// assert_eq!(advice[0].situations()[0].taken().to_string(), "roll");
+    /// assert_eq!(advice[0].situations()[0].best_option().to_string(), "roll");
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     ///
@@ -82,5 +85,11 @@ impl PlayBounds {
     /// a larger one with a chance above the tolerance.
     pub fn edge(&self) -> Option<u64> {
         self.edge
+    }
+
+    /// Whether those are judged from what was followed, and not proven. That is so where dice explode without end, or
+    /// where the states grow too fast to be followed much past the tolerance.
+    pub fn is_judged(&self) -> bool {
+        self.is_judged
     }
 }

@@ -33,8 +33,9 @@ impl Solver {
             (game_of(&budget, program)?, Ceilings::find(&budget, program, None, None)?);
         let found = Found::new(&turn, program, notes_choices);
         let kept = Some((Machine::new(&turn, program).into_memory(), found, KnownDice::default()));
+        let work = budget.spent();
         drop(budget);
-        Ok(Self { roll: roll.clone(), options, turn, ceilings, kept, work: 0 })
+        Ok(Self { roll: roll.clone(), options, turn, ceilings, kept, work })
     }
 
     pub fn bounds(&self) -> Option<PlayBounds> {

@@ -28,19 +28,25 @@ impl Bridge {
         (site, id): (&Site, Id),
     ) -> Attempt<()> {
         self.names.clear();
-        let mut registers = site.names.iter().peekable();
+        let mut registers = &site.names[..];
         for &slot in planner.program.effects(id).names() {
-            while registers.next_if(|(other, _)| *other < slot).is_some() {}
-            let word = match registers.next_if(|(same, _)| *same == slot).map(|it| machine[it.1]) {
-                Some(word) if word.as_whole().is_some() => word,
-                Some(word) => *(self.there.entry(word))
-                    .or_insert_with(|| planner.play().word(held.binding(&machine.values, word))),
-                // It was in force before the process began.
-                None => {
-                    let binding = planner.names[slot].clone();
-                    planner.play().word(binding)
-                }
-            };
+            while let [(other, _), rest @ ..] = registers
+                && *other < slot
+            {
+                registers = rest;
+            }
+            let word =
+                match registers.first().filter(|(same, _)| *same == slot).map(|it| machine[it.1]) {
+                    Some(word) if word.as_whole().is_some() => word,
+                    Some(word) => *(self.there.entry(word)).or_insert_with(|| {
+                        planner.play().word(held.binding(&machine.values, word))
+                    }),
+                    // It was in force before the process began.
+                    None => {
+                        let binding = planner.names[slot].clone();
+                        planner.play().word(binding)
+                    }
+                };
             self.names.push(word);
         }
         let Taken { branch, mut option } = planner.decide(id, &self.names)?;

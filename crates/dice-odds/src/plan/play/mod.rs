@@ -13,12 +13,14 @@
 mod bridge;
 mod edge;
 mod moves;
+mod offer;
 mod search;
 mod sites;
 mod survey;
 mod trouble;
 
 use dashu_int::UBig;
+use dice_core::Shown;
 use dice_core::internals::program::{Id, Program};
 use dice_markov::play::Game;
 
@@ -79,7 +81,8 @@ impl Found {
     /// What its answers rest on, unless they are exact and of the whole game.
     pub fn bounds(&self) -> Option<PlayBounds> {
         let (error, edge) = (self.exactness.error(), self.edge.met());
-        (error.is_some() || edge.is_some()).then_some(PlayBounds { error, edge })
+        let is_judged = self.edge.is_judged || self.exactness.leaks;
+        (error.is_some() || edge.is_some()).then_some(PlayBounds { error, edge, is_judged })
     }
 }
 
@@ -108,6 +111,17 @@ impl<'a> Play<'a> {
 
     fn word(&mut self, binding: Option<Binding>) -> Word {
         self.found.board.tables.held.word(&mut self.machine.values, binding)
+    }
+
+    /// `None` for a name that stands for no more than the answers about its dice.
+    fn shown(&self, word: Word) -> Option<Shown> {
+        match self.binding(word)? {
+            Binding::Total(value) => Some(Shown::Value(value)),
+            Binding::Hand(hand) => {
+                Some(Shown::Pool(hand.iter().map(|it| it.value.clone()).collect()))
+            }
+            Binding::Answers(..) | Binding::Unrolled(_) => None,
+        }
     }
 
     fn binding(&self, word: Word) -> Option<Binding> {

@@ -27,6 +27,8 @@ pub(super) struct Board {
     pub terms: HashMap<(Word, Word), Term, FxBuildHasher>,
     /// By the word that a [`Part::Mean`] gives.
     pub means: Vec<Term>,
+    /// The size of the smallest call that the edge has cut off, since it was last moved.
+    pub nearest_cut: u64,
     certain: Lottery,
     words: Vec<Word>,
 }
@@ -86,6 +88,7 @@ impl Board {
             tables,
             terms: HashMap::default(),
             means: Vec::new(),
+            nearest_cut: u64::MAX,
             certain,
             words: Vec::new(),
         }
@@ -113,8 +116,8 @@ impl Mover<'_, '_> {
     /// The state of a choice whose names stand for these.
     #[inline]
     pub fn through_door(&mut self, id: Id, names: &[Word]) -> Moved<usize> {
-        let door = &self.machine.turn.entries
-            [1 + self.machine.program.choices().partition_point(|&it| it < id)];
+        let turn = self.machine.turn;
+        let door = &turn.entries[Turn::door(self.machine.program, id)];
         self.machine.write(&door.parameters, names);
         match self.advance(door.start, 0, &mut |_: &Machine, _, _| {})? {
             Halt::Move(to, _) => Ok(to.as_state().expect("it is the choice")),
@@ -154,13 +157,17 @@ impl Mover<'_, '_> {
             return self.roll(site, table, moves, watch);
         };
         self.machine.write(&entry.parameters, &board.words);
-        let is_past = |&word: &Word| board.tables.held.size(&self.machine.values, word) > self.edge;
+        let size = |&word: &Word| board.tables.held.size(&self.machine.values, word);
         let halt = match entry.role {
             Role::Choice { node, ref listed, otherwise } => {
                 return self.choose(node, entry.start, (listed, otherwise), moves, watch);
             }
             Role::Mean => Halt::Move(Move::END, board.means[board.words[0].as_place()]),
-            _ if board.words.iter().any(is_past) => Halt::Move(Move::EDGE, Term::SAME),
+            _ if board.words.iter().any(|word| size(word) > self.edge) => {
+                board.nearest_cut =
+                    board.nearest_cut.min(board.words.iter().map(size).fold(0, u64::max));
+                Halt::Move(Move::EDGE, Term::SAME)
+            }
             Role::Turn | Role::Door(_) => self.advance(entry.start, 0, watch)?,
         };
         if let Halt::Rows(site, table) = halt {

@@ -2,10 +2,10 @@
 
 use dice_core::internals::program::Id;
 use dice_core::{Error, ErrorKind};
-use dice_markov::play::Begun;
+use dice_markov::play::{Begun, Worth};
 
 use super::super::Planner;
-use super::edge::{Look, moves_with_it};
+use super::edge::{Look, may_gain_for_ever};
 use super::moves::{Mover, Moves};
 use super::{Found, Play, trouble};
 use crate::method::Method;
@@ -22,6 +22,9 @@ const DEARER: u64 = 6;
 const LEAST_TOLERANCE: f64 = 1e-20;
 /// The error of a mean that rests on unresolved weight is judged and not proven, and may be this large.
 const MOST_JUDGED_ERROR: f64 = 1e-9;
+
+/// An overflow beyond an edge that is this hard to reach is taken for a sign that the states have no end.
+const UNLIKELY: f64 = 1e-3;
 
 /// How sure the choices so far are.
 #[derive(Debug, Default)]
@@ -40,6 +43,13 @@ impl Exactness {
     pub fn error(&self) -> Option<f64> {
         self.has_given_up.then_some(self.error)
     }
+
+    /// Whether bounds are narrow enough to choose by.
+    #[inline]
+    fn accepts(&self, worth: &Worth, tolerance: f64) -> bool {
+        let most = if self.leaks { tolerance.max(MOST_JUDGED_ERROR) } else { tolerance };
+        worth.error() <= most * worth.mean().abs().max(1.0)
+    }
 }
 
 impl Planner<'_> {
@@ -48,18 +58,19 @@ impl Planner<'_> {
     pub(super) fn settle(&mut self, state: usize, choice: Option<Id>) -> Attempt<()> {
         let tolerance = self.tolerance_of_play();
         let Found { game, edge, exactness, .. } = &mut self.play().found;
-        let is_sure = game.is_solved(state)
-            && edge.is_clear_of(game, state, tolerance)
-            && match exactness.has_given_up {
+        if game.is_solved(state) && game.even_loop().is_none() {
+            let worth = game.worth(state);
+            let is_sure = match exactness.has_given_up {
                 true => {
-                    game.worth(state).error() <= exactness.error
-                        && game.worth(state).trap().is_none()
+                    exactness.accepts(worth, tolerance)
+                        && worth.error() + edge.doubt(worth) <= exactness.error
                 }
                 false => game.is_exact(state),
             };
-        if is_sure {
-            edge.note_use(game, state);
-            return Ok(());
+            if is_sure && edge.is_clear_of(worth, tolerance) {
+                edge.note_use(worth);
+                return Ok(());
+            }
         }
         let span = self.program.about(choice.unwrap_or(self.program.root().into())).span;
         // It has no place yet, so that it is given that of the call which leads back.
@@ -77,41 +88,70 @@ impl Planner<'_> {
         let (tolerance, mut last) = (self.tolerance_of_play(), None::<Look>);
         let work = loop {
             let before = self.budget.spent();
-            match self.search(begun) {
-                Err(Stop::Failed(error))
-                    if error.kind() == ErrorKind::Arithmetic
-                        && last.is_some_and(|it| it.reach <= tolerance) =>
+            match (self.search(begun), last) {
+                (Err(Stop::Failed(error)), Some(look))
+                    if error.kind() == ErrorKind::Arithmetic && look.reach < UNLIKELY =>
                 {
-                    return Err(moves_with_it().into());
+                    if !look.is_steady {
+                        return Err(may_gain_for_ever(error).into());
+                    }
+                    let Found { game, edge, .. } = &mut self.play().found;
+                    edge.go_back(game);
+                    last = Some(Look { is_steady: false, ..look });
+                    continue;
                 }
-                searched => searched?,
+                (searched, _) => searched?,
             }
             let (work, play) = (self.budget.spent() - before, self.play());
             if let Some(trap) = play.found.game.worth(state).trap() {
                 return Err(play.trapped(trap).into());
             }
             let Found { game, edge, board, .. } = &mut play.found;
-            if edge.is_clear_of(game, state, tolerance) {
-                edge.note_use(game, state);
+            if edge.is_clear_of(game.worth(state), tolerance) {
+                edge.note_use(game.worth(state));
                 break work;
             }
             let (look, states) =
-                (Look { reach: game.worth(state).reach(), work }, board.states.count());
-            edge.widen(game, states, (last.replace(look), look), tolerance)?;
-            self.budget.spend(4 * states as u64)?;
+                (Look::new(game.worth(state), work, last, tolerance), board.states.count());
+            edge.widen(
+                game,
+                std::mem::replace(&mut board.nearest_cut, u64::MAX),
+                last.replace(look),
+                look,
+            )?;
+            self.budget.spend(100 + states as u64)?;
         };
-        if self.make_exact(state, work)? {
+        self.vouch_for(state, work)
+    }
+
+    /// Makes the choices from a solved state exact, or else notes their bounds. Finding those has taken so much `work`.
+    pub(super) fn vouch_for(&mut self, state: usize, work: u64) -> Attempt<()> {
+        let (budget, tolerance) = (self.budget, self.tolerance_of_play());
+        while let Some(even) = self.play().found.game.even_loop() {
+            if !self.make_exact(even, budget.left() / 2)? {
+                return Err(trouble::unsure(false).into());
+            }
+            self.play().found.game.pass_even_loop();
+        }
+        let (before, exactness) = (budget.spent(), &mut self.play().found.exactness);
+        exactness.allowed += PATIENCE_FOR_A_SEARCH;
+        let left =
+            (PATIENCE + exactness.allowed).saturating_sub(exactness.spent).min(budget.left() / 2);
+        let is_wanted =
+            !exactness.has_given_up && !budget.is_asked_to_approximate() && work < left / DEARER;
+        let is_exact = is_wanted && self.make_exact(state, left)?;
+        let Found { game, exactness, edge, .. } = &mut self.play().found;
+        exactness.spent += budget.spent() - before;
+        if is_exact {
             return Ok(());
         }
-        let Found { game, exactness, .. } = &mut self.play().found;
-        let (worth, most) =
-            (game.worth(state), if exactness.leaks { MOST_JUDGED_ERROR } else { 0.0 });
-        if game.rests_on_a_tie()
-            || worth.error() > tolerance.max(most) * worth.mean().abs().max(1.0)
-        {
+        let worth = game.worth(state);
+        if !exactness.accepts(worth, tolerance) {
             return Err(trouble::unsure(exactness.leaks).into());
         }
-        (exactness.has_given_up, exactness.error) = (true, exactness.error.max(worth.error()));
+        (exactness.has_given_up, exactness.error) =
+            (true, exactness.error.max(worth.error() + edge.doubt(worth)));
+        budget.expect_bounds();
         Ok(())
     }
 
@@ -146,19 +186,10 @@ impl Planner<'_> {
         }
     }
 
-    /// It is false if that would take too long. Finding the bounds has taken so much `work`.
-    fn make_exact(&mut self, state: usize, work: u64) -> Attempt<bool> {
-        let (budget, before) = (self.budget, self.budget.spent());
-        let Play { machine, found: Found { board, game, edge, exactness, .. }, .. } = self.play();
-        exactness.allowed += PATIENCE_FOR_A_SEARCH;
-        let left =
-            (PATIENCE + exactness.allowed).saturating_sub(exactness.spent).min(budget.left() / 2);
-        let is_wanted =
-            !exactness.has_given_up && !budget.is_asked_to_approximate() && work < left / DEARER;
-        if !is_wanted && !game.rests_on_a_tie() {
-            return Ok(false);
-        }
-        let left = if game.rests_on_a_tie() { budget.left() / 2 } else { left };
+    /// It is false if that would take more work than is `left`.
+    fn make_exact(&mut self, state: usize, left: u64) -> Attempt<bool> {
+        let budget = self.budget;
+        let Play { machine, found: Found { board, game, edge, .. }, .. } = self.play();
         let (meter, mut moves) = (Meter::new(budget), Moves::default());
         let mut mover = Mover { machine, board, edge: edge.at };
         let expand = &mut |state, all: &mut Vec<_>| {
@@ -170,20 +201,18 @@ impl Planner<'_> {
         };
         let is_exact =
             budget.attempt(left, || game.exactly(state, &meter, expand).map_err(explain))?;
-        exactness.spent += budget.spent() - before;
         self.pay_for_play().map(|()| is_exact == Some(true))
     }
 
     #[inline]
     pub(super) fn pay_for_play(&mut self) -> Attempt<()> {
         let budget = self.budget;
-        let Play { machine, found: Found { board, game, edge, asked, .. }, room, paid, .. } =
-            self.play();
+        let Play { machine, found: Found { board, game, asked, .. }, room, paid, .. } = self.play();
         budget.spend(
             2 * std::mem::take(&mut machine.instructions) + std::mem::take(&mut machine.slow_work),
         )?;
         let noted = asked.as_ref().map_or(0, |asked| asked.bytes);
-        let bytes = board.bytes() + game.bytes() + edge.bytes() + machine.values.bytes() + noted;
+        let bytes = board.bytes() + game.bytes() + machine.values.bytes() + noted;
         if bytes > *paid {
             budget.extend(room, bytes - *paid)?;
             *paid = bytes;

@@ -1,13 +1,11 @@
-//! What a solved game says to do: in one situation, for a roller; or in all that are worth showing.
+//! What a solved game says to do, in all the situations that are worth showing.
 //!
 //! A *situation* is a choice with what its names stand for. Several may be one state.
 
 use std::collections::BinaryHeap;
 
 use dice_core::internals::program::{Id, Slot};
-use dice_core::internals::rules::Menu;
-use dice_core::internals::{Kind, Offer, Rolled, kind};
-use dice_core::{Die, Error, ErrorKind, Shown, Value};
+use dice_core::{Error, ErrorKind, Shown};
 use dice_markov::play::{Move, Owner};
 use hashbrown::HashMap;
 use indexmap::{IndexMap, IndexSet};
@@ -16,8 +14,7 @@ use rustc_hash::FxBuildHasher;
 use super::super::Planner;
 use super::super::names::Binding;
 use super::Play;
-use super::moves::{Moves, OTHERWISE};
-use crate::pool::{Hand, Member};
+use super::moves::Moves;
 use crate::stop::{Attempt, Stop};
 use crate::strategy::{Advice, Extent, Situation};
 use crate::turn::{Machine, Role, Then, Word};
@@ -62,17 +59,6 @@ impl Asked {
 }
 
 impl Play<'_> {
-    /// `None` for a name that stands for no more than the answers about its dice.
-    pub(super) fn shown(&self, word: Word) -> Option<Shown> {
-        match self.binding(word)? {
-            Binding::Total(value) => Some(Shown::Value(value)),
-            Binding::Hand(hand) => {
-                Some(Shown::Pool(hand.iter().map(|it| it.value.clone()).collect()))
-            }
-            Binding::Answers(..) | Binding::Unrolled(_) => None,
-        }
-    }
-
     /// Whether a word stands for a value, or for those members in any order.
     fn shows(&self, word: Word, value: &Shown) -> bool {
         let sorted = |mut shown: Shown| {
@@ -107,78 +93,16 @@ impl Planner<'_> {
             }
             settled => settled?,
         }
-        let game = &self.play().found.game;
+        let super::Found { game, edge, .. } = &self.play().found;
         let worth = game.worth(start);
         let rough = || Fraction(worth.mean().try_into().unwrap_or_default());
         Ok(Some(match game.exact_mean(start) {
             Some(mean) => Moment::new(Fraction(mean.clone()), None),
-            None => Moment::new(rough(), Some(worth.error() + worth.mean().abs() * f64::EPSILON)),
+            None => Moment::new(
+                rough(),
+                Some(worth.error() + edge.doubt(worth) + worth.mean().abs() * f64::EPSILON),
+            ),
         }))
-    }
-
-    /// The state of the choice that a roller has come to, once it is solved.
-    fn state_of(&mut self, offer: &Offer) -> Attempt<usize> {
-        let mut words = Vec::with_capacity(offer.names.len());
-        for (&slot, (_, rolled)) in
-            self.program.effects(offer.node).names().iter().zip(&offer.names)
-        {
-            let binding = match rolled {
-                Rolled::Total(value) => Binding::Total(value.clone()),
-                Rolled::Pool(members) => self.hand_of(slot, members)?,
-            };
-            words.push(self.play().word(Some(binding)));
-        }
-        self.solved_choice(offer.node, &words)
-    }
-
-    fn hand_of(&mut self, slot: Slot, members: &[(Value, Option<Die>)]) -> Attempt<Binding> {
-        let (uses, mut hand) = (&self.program[slot].uses, Hand::with_capacity(members.len()));
-        for (value, die) in members {
-            let matters = |die: &&Die| {
-                uses.draws || !(die.is_numeric() || matches!(kind(die), Kind::Defined { .. }))
-            };
-            let die = die.as_ref().filter(matters).map(|die| self.die_id(die)).transpose()?;
-            hand.push(Member { value: value.clone(), die });
-        }
-        self.engine.arrange(&mut hand, uses);
-        Ok(Binding::Hand(hand.into()))
-    }
-
-    /// The place of the best among the options that a roller offers.
-    pub(crate) fn best_of(&mut self, offer: &Offer) -> Attempt<usize> {
-        let state = self.state_of(offer)?;
-        let taken = self.play().found.game.worth(state).taken();
-        offer.places.binary_search(&taken).map_err(|_| Stop::Declined)
-    }
-
-    pub(crate) fn situation_of(&mut self, offer: &Offer) -> Attempt<Situation> {
-        let state = self.state_of(offer)?;
-        let names = offer.names.iter().map(|(_, rolled)| rolled.into()).collect();
-        self.situation(offer.node, state, names)?.ok_or(Stop::Declined)
-    }
-
-    /// `None` if it has no option.
-    fn situation(&mut self, id: Id, state: usize, names: Vec<Shown>) -> Attempt<Option<Situation>> {
-        let (choice, mut moves) =
-            (self.program.choice(id).expect("it is a choice"), Moves::default());
-        self.with_sites(|mover| mover.expand(state, &mut moves, &mut |_: &Machine, _, _| {}))?;
-        let (place, mut options) = (self.play().found.game.worth(state).taken(), Vec::new());
-        if place == OTHERWISE {
-            return Ok(None);
-        }
-        self.budget.spend(200 * moves.all.len() as u64)?;
-        for &next in &moves.all {
-            let option = match choice.menu {
-                Menu::Listed(_) => choice.listed(next.place as usize),
-                Menu::Among { .. } => {
-                    let word = self.with_sites(|mover| mover.taken(state, next.place))?.option;
-                    self.play().shown(word).ok_or(Stop::Declined)?
-                }
-            };
-            options.push((option, self.play().found.game.mean_of(next)));
-        }
-        let taken = moves.all.partition_point(|next| next.place < place);
-        Ok(Some(Situation { names, options, taken }))
     }
 
     /// How to play each choice, with some names fixed.
@@ -243,27 +167,24 @@ impl Planner<'_> {
         for names in all.iter().take(if is_whole { usize::MAX } else { FEW }) {
             let state = self.with_sites(|mover| mover.through_door(id, names))?;
             let (tolerance, found) = (self.tolerance_of_play(), &self.play().found);
-            let is_sure = found.game.is_solved(state)
-                && found.edge.is_clear_of(&found.game, state, tolerance);
+            let is_sure =
+                found.game.is_solved(state) && found.game.worth(state).reach() <= tolerance;
             if !is_sure && !is_supposed {
                 extent = if is_whole { Extent::Open } else { extent };
                 continue;
             }
             // A game cannot be held to make sense in every situation that it never comes to.
-            match if is_supposed { self.settle(state, Some(id)) } else { Ok(()) } {
+            match self.situation_with(id, state, names, is_supposed) {
                 Err(Stop::Failed(error))
-                    if !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled) =>
+                    if error.limit().is_none() && error.kind() != ErrorKind::Cancelled =>
                 {
                     failure.get_or_insert(error);
-                    continue;
                 }
-                settled => settled?,
-            }
-            let shown = names.iter().map(|&word| self.play().shown(word)).collect::<Option<_>>();
-            if let (Some(shown), None) = (shown, self.play().found.game.worth(state).trap()) {
-                let situation = self.situation(id, state, shown)?;
-                options += situation.as_ref().map_or(0, |it| it.options.len());
-                situations.extend(situation);
+                situation => {
+                    let situation = situation?;
+                    options += situation.as_ref().map_or(0, |it| it.options.len());
+                    situations.extend(situation);
+                }
             }
             if options > MOST_OPTIONS {
                 situations.truncate(FEW);
@@ -271,10 +192,26 @@ impl Planner<'_> {
                 break;
             }
         }
-        match failure.filter(|_| situations.is_empty()) {
+        match failure.filter(|_| is_supposed && situations.is_empty()) {
             Some(error) => Err(error.into()),
             None => Ok(Advice::new(program, id, situations, extent)),
         }
+    }
+
+    /// `None` if it has no option, no way to end, or a name that cannot be shown.
+    fn situation_with(
+        &mut self,
+        id: Id,
+        state: usize,
+        names: &[Word],
+        is_new: bool,
+    ) -> Attempt<Option<Situation>> {
+        if is_new {
+            self.settle(state, Some(id))?;
+        }
+        let shown = names.iter().map(|&word| self.play().shown(word)).collect::<Option<_>>();
+        let shown = shown.filter(|_| self.play().found.game.worth(state).trap().is_none());
+        shown.map_or(Ok(None), |shown| self.situation(id, state, shown))
     }
 
     /// Some situations, with the fixed names put in.

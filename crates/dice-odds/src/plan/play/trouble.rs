@@ -25,6 +25,11 @@ impl Play<'_> {
                 "the two players could together go on for ever, from",
                 "see that every turn brings the end nearer, or count the turns and stop after some",
             ),
+            Trouble::Huge => (
+                ErrorKind::Arithmetic,
+                "the mean does not fit in 64 bits, from",
+                "put a limit on the option that goes on, as in `roll where t<100: …`",
+            ),
             Trouble::Unproven => (
                 ErrorKind::Limit,
                 "the game ends so seldom that its best play cannot be proven, from",

@@ -2,13 +2,21 @@
 //! whose parameters are all that its options read, and so it is a state with a move for each option.
 
 use dice_core::internals::program::{
-    Bound, Choice, Control, Id, Op, Slot, Slots, ValueId, ValueOp,
+    Bound, Choice, Control, Id, Op, Program, Slot, Slots, ValueId, ValueOp,
 };
 use dice_core::internals::rules::{Comparison, Menu};
 
 use super::tail::Around;
 use super::{Compiler, Name};
-use crate::turn::{Entry, Instruction, Part, Register, Role, Word};
+use crate::turn::{Entry, Instruction, Part, Register, Role, Turn, Word};
+
+impl Turn {
+    /// The entry by which best play asks about a choice. The doors follow the roll's own entry, and the choices follow them.
+    #[inline]
+    pub(crate) fn door(program: &Program, choice: Id) -> usize {
+        1 + program.choices().partition_point(|&it| it < choice)
+    }
+}
 
 impl Compiler<'_> {
     /// Compiles each branch but the last, and gives the place of that.
@@ -118,9 +126,8 @@ impl Compiler<'_> {
         let mut arguments = Vec::from_iter(names.iter().map(register));
         let seen = self.program.effects(node).names().iter().map(register).collect();
         arguments.extend(settled.into_iter().map(|value| self.value(value)));
-        let choices = self.program.choices();
         self.go_on(
-            1 + choices.len() + choices.partition_point(|&it| it < node),
+            Turn::door(self.program, node) + self.program.choices().len(),
             arguments,
             around,
             seen,

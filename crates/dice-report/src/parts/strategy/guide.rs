@@ -61,7 +61,8 @@ impl<'a> Guide<'a> {
 
     /// As in `roll while t is 0 to 19; hold from 20`.
     pub fn rule(&self) -> Option<String> {
-        let (all, label) = (self.advice.situations(), |it: &Situation| self.labels.of(it.taken()));
+        let (all, label) =
+            (self.advice.situations(), |it: &Situation| self.labels.of(it.best_option()));
         let Some(first) = all.first() else {
             return Some("Play never comes to this choice.".into());
         };
@@ -88,7 +89,7 @@ impl<'a> Guide<'a> {
     }
 
     fn runs(&self) -> impl Iterator<Item = &'a [Situation]> {
-        self.advice.situations().chunk_by(|a, b| a.taken() == b.taken())
+        self.advice.situations().chunk_by(|a, b| a.best_option() == b.best_option())
     }
 
     fn is_along_a_number(&self) -> bool {
@@ -119,11 +120,11 @@ impl<'a> Guide<'a> {
             Shown::Value(value) => value.clone(),
             Shown::Pool(_) => spell(shown).into(),
         };
-        let options = Vec::from_iter(BTreeSet::from_iter(all.iter().map(Situation::taken)));
+        let options = Vec::from_iter(BTreeSet::from_iter(all.iter().map(Situation::best_option)));
         let spot = |it: &Situation| Spot {
             row: value(&it.names()[down]),
             column: across.map_or_else(|| "Take".into(), |at| value(&it.names()[at])),
-            option: options.partition_point(|&option| option < it.taken()),
+            option: options.partition_point(|&option| option < it.best_option()),
         };
         let name = |at: usize| Dimension::Variable(self.advice.names()[at].to_string());
         let names = [name(down), across.map_or(Dimension::Measure, name)];
@@ -258,7 +259,7 @@ impl<'a> Guide<'a> {
 
     fn keys(&self, situation: &Situation) -> Vec<Entry> {
         let names = self.changing.iter().map(|&at| entry(&situation.names()[at]));
-        names.chain([self.entry(situation.taken())]).collect()
+        names.chain([self.entry(situation.best_option())]).collect()
     }
 
     fn entry(&self, option: &Shown) -> Entry {

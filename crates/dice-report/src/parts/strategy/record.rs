@@ -90,7 +90,7 @@ fn choice(guide: Guide) -> ChoiceRecord {
         |(option, mean): &(Shown, _)| OptionRecord { option: written(option), mean: *mean };
     let situation = |it: &Situation| SituationRecord {
         names: it.names().iter().map(written).collect(),
-        take: written(it.taken()),
+        take: written(it.best_option()),
         options: it.options().iter().map(option).collect(),
     };
     ChoiceRecord {
