@@ -1,4 +1,4 @@
-"""Time Storm on one of `storm_games.py`. Prints the seconds in all and of building, the states, and the chance."""
+"""Time Storm on a game, such as `games.pig()`. Prints the seconds in all and of building, the states, and the answer."""
 
 import importlib
 import sys
@@ -16,15 +16,19 @@ def main(code: str) -> None:
     solver, methods = sound.solver().native(), stormpy.environments.NativeLinearEquationSolverMethod
     solver.precision, solver.relative_termination_criterion = stormpy.Rational(f"1/{10**12}"), False
     # Its usual one, optimistic value iteration, is as fast as any on the rest, and never ends on this game.
-    if code.startswith("axis"):
+    if code.startswith("games.axis"):
         solver.method = methods.INTERVAL_ITERATION
+    chooser = sound.solver().min_max()
+    chooser.precision, chooser.relative_termination_criterion = solver.precision, True
+    made = eval(code, {name: importlib.import_module(f"storm_{name}") for name in ("games", "choices")})
+    text, asked = (made, 'P=? [F "won"]') if isinstance(made, str) else made
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "game.pm")
-        path.write_text(eval(code, vars(importlib.import_module("storm_games"))))
+        path.write_text(text)
 
         start = time.perf_counter()
         program = stormpy.parse_prism_program(path)
-        (question,) = stormpy.parse_properties('P=? [F "won"]', program)
+        (question,) = stormpy.parse_properties(asked, program)
         model = stormpy.build_model(program, question)
         built = time.perf_counter()
         answer = stormpy.model_checking(

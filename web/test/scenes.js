@@ -5,6 +5,13 @@ import { link } from "./site.js";
 /** It takes minutes to simulate. */
 export const SLOW = "def f(n) = if n <= 0 then n else f(n - d100); f(1000000)";
 
+export const TURN =
+  "def turn(t) = best(hold: t, roll: let r = d6; if r=1 then 0 else turn(t+r))\nturn(0)";
+export const PIG = `def roll(me, you, t) = let r = d6;
+  if r=1 then 1-roll(you, me, 0) else if me+t+r>=40 then 1
+  else best(hold: 1-roll(you, me+t+r, 0), go: roll(me, you, t+r))
+roll(0, 0, 0)`;
+
 /** Each takes a visitor to one view. */
 export const SCENES = {
   async first(visitor) {
@@ -14,6 +21,13 @@ export const SCENES = {
     await visitor.sees("Heroic", ".throw");
     await visitor.press("Roll");
     await visitor.sees("Earlier");
+  },
+  async game(visitor) {
+    await visitor.open(link(TURN));
+    await visitor.sees("hold from 20", ".strategy");
+    await visitor.press("Play");
+    await visitor.press("roll");
+    await visitor.sees("which is best", ".game .history");
   },
   async figures(visitor) {
     await visitor.open(link("2d6\nd12", { show: "at-least", as: "figures" }));

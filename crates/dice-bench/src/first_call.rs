@@ -21,6 +21,9 @@ pub enum FirstCall {
     /// Odds as the command finds them, by default and with `--approximate`.
     Fallback,
     Approximate,
+    /// What best play is worth, as the command finds it by default and with `--approximate`.
+    Strategy,
+    ApproximateStrategy,
     Anydice,
 }
 
@@ -43,6 +46,11 @@ impl FirstCall {
                 let options = dice_odds::Options::default().with_fallback(true);
                 let options = options.with_approximation(matches!(self, Self::Approximate));
                 seconds(|| options.odds(&dice_notation::parse(text)?))
+            }
+            Self::Strategy | Self::ApproximateStrategy => {
+                let options = dice_odds::Options::default()
+                    .with_approximation(matches!(self, Self::ApproximateStrategy));
+                seconds(|| options.strategy(&dice_notation::parse(text)?))
             }
             Self::Anydice => {
                 // `time_dyceum.py` spares dyceum what it sets up, in the same way.

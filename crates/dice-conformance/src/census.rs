@@ -6,7 +6,7 @@ use dice_core::Expr;
 use dice_core::internals::program::{
     Control, Each, Faces, FunctionId, Id, Op, PoolOp, Program, Slot, ValueOp,
 };
-use dice_core::internals::rules::{Arg, Modifier, Operand, Question, Test};
+use dice_core::internals::rules::{Arg, Menu, Modifier, Operand, Question, Test};
 use dice_core::internals::{self, resolve};
 
 /// One kind of node in one position, such as an `if` as the first pool of `wins`.
@@ -113,6 +113,7 @@ fn kind(program: &Program, id: Id) -> &'static str {
             Control::Unpack { .. } => "unpack",
             Control::If { .. } => "if",
             Control::Case { .. } => "case",
+            Control::Choose { .. } => "choice",
             Control::Run { .. } | Control::Given { .. } => "given",
             Control::Inlined { .. } => "definition",
             Control::Call { function, .. } if is_caller(*function) => "recursion",
@@ -238,6 +239,11 @@ fn of_control<B>(control: &Control<B>) -> Vec<&'static str> {
                 .iter()
                 .flat_map(|(test, _)| of_test(test, ["target", "others"]).chain(["first result"]));
             ["subject"].into_iter().chain(arms).chain(["last result"]).collect()
+        }
+        Control::Choose { menu, branches, .. } => {
+            let pool = matches!(**menu, Menu::Among { .. }).then_some("pool");
+            let conditions = menu.conditions().map(|_| "condition");
+            pool.into_iter().chain(conditions).chain(branches.iter().map(|_| "result")).collect()
         }
         Control::Given { .. } => vec!["condition", "result"],
         Control::Run { .. } | Control::Inlined { .. } => vec!["result"],

@@ -3,14 +3,16 @@
 
 pub mod anydice;
 mod census;
+mod contest;
 mod generate;
 mod properties;
 mod reference;
 
 pub use census::{Census, Pair, Shares};
+pub use contest::{Contest, Tried};
 pub use generate::{Generator, Nestings, Question};
 pub use properties::{check_fault, check_parse, check_roll, check_text};
-pub use reference::{Reference, differ, exact, is_process, logged};
+pub use reference::{Reference, best_play, differ, exact, is_process, logged};
 
 /// The Rust examples in the manual are doctests.
 #[cfg(doctest)]
@@ -26,6 +28,7 @@ mod manual {
         readme "README"
         anydice "docs/anydice"
         charts "docs/charts"
+        choices "docs/choices"
         library "docs/library"
         migrating "docs/migrating"
         odds "docs/odds"

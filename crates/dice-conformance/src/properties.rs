@@ -1,9 +1,11 @@
 //! What must hold for any text and any roll. The property tests and the fuzz targets share these.
 
 use dice_core::format::{Compact, Markdown, Plain, Steps};
-use dice_core::internals::is_hidden;
+use dice_core::internals::{ScriptedChoices, is_hidden};
 use dice_core::{Error, ErrorKind, Expr, Limits, Roller, Span};
 use dice_notation::{Dialect, Options};
+
+use crate::best_play;
 
 /// Parses a text, whole and as the front of a message.
 ///
@@ -97,9 +99,11 @@ pub fn check_fault(text: &str, fault: &Error, faults: impl Fn(&str) -> Vec<Error
 /// If the two rolls differ, the total is out of bounds, or a format is too long or is not plain text.
 pub fn check_roll(expr: &Expr, seed: u64) -> bool {
     let expr = expr.bind_with(|_| Some(2.into()));
-    let mut roller =
+    let roller =
         Roller::seeded(seed).with_limits(Limits::default().with_draws(5_000).with_steps(100_000));
-    let mut traced = roller.clone();
+    // Each has a chooser of its own, since what one has solved counts against its limit.
+    let mut traced = roller.clone().with_chooser(best_play());
+    let mut roller = roller.with_chooser(best_play());
     let (total, trace) = (roller.total(&expr), traced.roll(&expr));
     assert_eq!(total, trace.clone().map(|trace| trace.into_total()), "{expr}");
     assert_eq!(roller.source(), traced.source(), "{expr}");
@@ -111,7 +115,9 @@ pub fn check_roll(expr: &Expr, seed: u64) -> bool {
     // Every total comes from the evaluator here, and never from its short cut.
     let steps = serde_json::to_value(&trace).expect("a trace is JSON");
     assert!(steps["steps"][0].is_null() || steps["steps"][0]["value"] == steps["total"], "{expr}");
-    assert_eq!(Roller::scripted(trace.faces()).roll(&expr).as_ref(), Ok(&trace));
+    let mut again = Roller::scripted(trace.faces())
+        .with_chooser(ScriptedChoices::new(trace.choices().map(|place| place + 1)));
+    assert_eq!(again.roll(&expr).as_ref(), Ok(&trace));
     let capped = trace.format(&Markdown::default().with_max_chars(80));
     assert!(capped.chars().count() <= 80, "{capped}");
     let lines = [

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 use dice_core::internals::resolve;
 use dice_core::{Error, ErrorKind, Expr, Limits, Randomness, Result, Rollable, Roller, Value};
 use dice_odds::internals::{Log, MethodSet};
-use dice_odds::{Distribution, Fraction, Options};
+use dice_odds::{BestPlay, Distribution, Fraction, Options};
 
 /// What the roller gave.
 #[derive(Debug, Default)]
@@ -35,7 +35,8 @@ impl Reference {
         // A process may go round for ever without drawing.
         let limits = Limits::default().with_steps(100_000);
         let mut roller = Roller::new(Path { faces: Vec::new(), drawn: 0, ways: 1, most_ways })
-            .with_limits(limits);
+            .with_limits(limits)
+            .with_chooser(best_play());
         let mut counts = BTreeMap::<(Option<Value>, u64), u64>::new();
         let mut reference = Self::default();
         loop {
@@ -78,6 +79,11 @@ impl Randomness for Path {
         (self.drawn, self.ways) = (self.drawn + 1, self.ways * sides);
         Ok(self.faces[self.drawn - 1].0)
     }
+}
+
+/// A chooser that soon gives up on a large game.
+pub fn best_play() -> BestPlay {
+    BestPlay::new(Options::default().with_work(30_000_000))
 }
 
 /// A fraction as a number to calculate with.

@@ -6,6 +6,7 @@ use std::path::Path;
 use dice_core::format::{Compact, Markdown, Plain, Steps};
 use dice_core::{Error, ErrorKind, Expr, Result, Roller, Trace, Value};
 use dice_notation::{Dialect, Options, parse};
+use dice_odds::BestPlay;
 use serde::Deserialize;
 
 /// `fixtures/README.md` says what each key expects.
@@ -145,9 +146,9 @@ impl Case {
 
     fn roll(&self, expr: &Expr) -> Result<Trace> {
         if self.faces.is_empty() {
-            return Roller::seeded(1).roll(expr);
+            return Roller::seeded(1).with_chooser(BestPlay::default()).roll(expr);
         }
-        let mut roller = Roller::scripted(self.faces.clone());
+        let mut roller = Roller::scripted(self.faces.clone()).with_chooser(BestPlay::default());
         let trace = roller.roll(expr)?;
         roller.source().finish().map(|()| trace)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dice_conformance::{Census, Nestings, Pair, Shares};
 
 /// Kinds that are whatever their last operand is.
-const PASSING: &str = "label let unpack given if case definition call recursion";
+const PASSING: &str = "label let unpack given if case choice definition call recursion";
 const POOLS: &str = "name sum dice defined draw take bag range each pool repeat modified";
 const NUMBERS: &str =
     "variable question wins fold product unary power round extreme compare logic symbols";
@@ -18,6 +18,8 @@ enum Takes {
     Settled,
     Value,
     Pool,
+    /// A pool that rolls nothing. Any other is given a name first.
+    Hand,
     /// A value or a pool, as it is wanted.
     Either,
     Tuple,
@@ -55,8 +57,10 @@ const POSITIONS: &[(Takes, &str, &[&str])] = &[
     ),
     (Takes::Pool, "modified", &["cancel others", "filter others", "reroll others"]),
     (Takes::Pool, "sum", &["result"]),
+    (Takes::Hand, "choice", &["pool"]),
+    (Takes::Settled, "choice", &["condition"]),
     (Takes::Either, "let", &["value"]),
-    (Takes::Either, "label let unpack given definition", &["result"]),
+    (Takes::Either, "label let unpack given definition choice", &["result"]),
     (Takes::Either, "if case", &["first result", "last result"]),
     (Takes::Either, "call recursion", &["argument"]),
     (Takes::Tuple, "unpack", &["value"]),
@@ -72,6 +76,7 @@ fn allowed() -> BTreeSet<Pair> {
             Takes::Settled => &[(false, &["variable sum product extreme"])],
             Takes::Value => &[(false, &[PASSING, POOLS, NUMBERS, "tuple"])],
             Takes::Pool => &[(true, &[PASSING, POOLS])],
+            Takes::Hand => &[(true, &["name range"])],
             Takes::Either => {
                 &[(false, &[PASSING, POOLS, NUMBERS, "tuple"]), (true, &[PASSING, POOLS])]
             }
@@ -103,6 +108,8 @@ fn can_occur(&Pair { position, wants_pool, kind, shares }: &Pair) -> bool {
         | (("modified", "pool"), "modified") => false,
         // A definition that calls a process is itself a function.
         (("definition", _), "call" | "recursion") => false,
+        // Symbols have no mean to play for.
+        (("symbols", _), "choice") => false,
         // Nothing else can read its parameters.
         (("definition", _), _) => shares == Shares::Nothing,
         _ => true,

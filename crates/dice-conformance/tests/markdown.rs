@@ -80,21 +80,29 @@ fn a_roll_keeps_its_faces_its_labels_and_its_comment() {
         let quoted = format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
         let rolls = [format!("d6 # {text}"), format!("d6#{quoted}+1"), format!("d[{quoted}]")];
         for expr in rolls.iter().filter_map(|roll| dice_notation::parse(roll).ok()) {
-            let Ok(trace) = Roller::seeded(seed).roll(&expr) else { continue };
+            let Ok(trace) =
+                Roller::seeded(seed).with_chooser(dice_conformance::best_play()).roll(&expr)
+            else {
+                continue;
+            };
             let source = trace.format(&Markdown::default());
             assert_eq!(read(&source, is_ours), [trace.format(&Plain).trim()], "{source:?}");
             read(&trace.format(&Markdown::default().with_max_chars(20)), is_ours);
             rolled += 1;
         }
         if let Ok(expr) = dice_notation::parse(&format!("2d[{quoted}].drop.equal({quoted})"))
-            && let Ok(trace) = Roller::seeded(seed).roll(&expr)
+            && let Ok(trace) =
+                Roller::seeded(seed).with_chooser(dice_conformance::best_play()).roll(&expr)
         {
             let source = trace.format(&Markdown::default());
             let tildes = |line: &str| line.matches('~').count();
             let read = read(&source, is_ours).concat();
             assert_eq!(tildes(&read), tildes(&trace.format(&Plain)), "{source:?}");
         }
-        if let Ok(trace) = Roller::seeded(seed).roll(&Generator::new(seed).expr(2)) {
+        if let Ok(trace) = Roller::seeded(seed)
+            .with_chooser(dice_conformance::best_play())
+            .roll(&Generator::new(seed).expr(2))
+        {
             read(&trace.format(&Markdown::default()), is_ours);
         }
     }

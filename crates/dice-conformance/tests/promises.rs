@@ -61,8 +61,10 @@ fn stored_rolls_are_what_their_seeds_still_give() {
 
 #[test]
 fn stored_rolls_open_whole() {
-    let traces: Vec<StoredTrace> = open("stored/rolls-1.json");
-    for (trace, mut then) in traces.iter().zip(open::<Vec<Json>>("stored/rolls-1.json")) {
+    for mut then in
+        ["stored/rolls-1.json", "stored/choices-1.json"].into_iter().flat_map(open::<Vec<Json>>)
+    {
+        let trace: &StoredTrace = &serde_json::from_value(then.clone()).unwrap();
         then.as_object_mut().unwrap().remove("seed");
         assert!(holds(&to_value(trace).unwrap(), &then), "{trace:?}");
     }

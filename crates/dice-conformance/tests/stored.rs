@@ -1,6 +1,6 @@
 //! Traces and generators come back from JSON as they were, or are refused with a reason.
 
-use dice_conformance::{Generator, cases};
+use dice_conformance::{Generator, best_play, cases};
 use dice_core::{Combined, Die, ErrorKind, Limit, Limits, Roller, Seeded, Trace, ready};
 use dice_notation::stored::{StoredTrace, TraceRecord};
 use dice_notation::{Options, parse};
@@ -21,7 +21,9 @@ fn any_trace_comes_back() {
     let (total, mut rolled) = (cases(500), 0);
     for seed in 0..total {
         let expr = Generator::new(seed).expr(1 + seed as u32 % 3);
-        let Ok(trace) = Roller::seeded(seed).roll(&expr) else { continue };
+        let Ok(trace) = Roller::seeded(seed).with_chooser(best_play()).roll(&expr) else {
+            continue;
+        };
         // The operators can build `(d["a","b"]+d2)kh`, which the parser refuses as a sum of text.
         if let Err(error) = to_string(&StoredTrace(trace.clone())) {
             assert!(error.to_string().contains("a number is needed"), "{trace}: {error}");

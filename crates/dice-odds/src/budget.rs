@@ -39,7 +39,7 @@ pub struct Budget<'a> {
     next_poll: Cell<u64>,
     /// About how much weight each approximation may lose, if the options allow any.
     leeway: Cell<Option<f64>>,
-    /// Whether the answer already rests on bounds, so that exact weights are worth little more work.
+    /// Whether the answer already rests on bounds, so that exact weights are not worth twice the work.
     expects_bounds: Cell<bool>,
     /// The bytes of all counted leases. They share it, since a table may outlive the call.
     held: OnceCell<Arc<AtomicU64>>,
@@ -145,7 +145,9 @@ impl<'a> Budget<'a> {
         let left = self.left();
         match (self.leeway(), self.options.falls_back) {
             (Some(_), _) => self.attempt(PATIENCE.min(left / 2), job),
-            (None, true) if self.expects_bounds.get() => self.attempt(PATIENCE.min(left / 2), job),
+            (None, true) if self.expects_bounds.get() => {
+                self.attempt(PATIENCE.max(self.spent.get()).min(left / 2), job)
+            }
             // Finding the states has cost about as much as an answer within bounds will.
             (None, true) => {
                 self.attempt(left - (2 * self.spent.get()).max(left / 16).min(left / 2), job)

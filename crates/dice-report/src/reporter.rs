@@ -12,13 +12,17 @@ use crate::saved;
 use crate::stream::Stream;
 use crate::style::Style;
 use crate::watch::{Progress, Watcher};
-use crate::work::{Context, choose};
+use crate::work::{Context, KeptGame, choose};
 
 /// Answers requests, on behalf of one front end.
+///
+/// It and its clones keep the solution of the last game that was [played by hand](crate::task::Play), so that only the first
+/// turn waits for that.
 #[derive(Clone, Debug, Default)]
 pub struct Reporter {
     watcher: Watcher,
     names: Names,
+    game: KeptGame,
 }
 
 impl Reporter {
@@ -87,6 +91,7 @@ impl Reporter {
             request,
             watcher: &self.watcher,
             names: &self.names,
+            game: &self.game,
             decode: |it| saved::decode(it),
         }
     }

@@ -26,6 +26,11 @@ extern "C" {
     fn hear(this: &Watcher, stage: &str, done: f64, total: f64) -> bool;
 }
 
+thread_local! {
+/// It keeps the game that is being played.
+static REPORTER: Reporter = Reporter::default();
+}
+
 /// The answers to a request, kept in WebAssembly's memory.
 #[wasm_bindgen]
 pub struct Answers(dice_report::Report);
@@ -37,7 +42,7 @@ impl Answers {
     pub fn new(request: &str, for_page: bool, watcher: Option<Watcher>) -> Result<Self, Thrown> {
         let request = if for_page { page::read(request) } else { read_options(request) }?;
         let mut reporter =
-            Reporter::default().with_names(if for_page { page::spell } else { spell });
+            REPORTER.with(Reporter::clone).with_names(if for_page { page::spell } else { spell });
         if let Some(watcher) = watcher {
             reporter = reporter.with_watcher(move |progress| {
                 let stage = format!("{:?}", progress.stage()).to_lowercase();

@@ -23,6 +23,7 @@ import { makeRequest } from "./request.js";
 
 export { DiceError, type ErrorKind, type Problem } from "./error.js";
 export type {
+  Advice,
   AnyDiceOutput,
   Cells,
   Chance,
@@ -33,11 +34,15 @@ export type {
   Figures,
   Fix,
   Odds,
+  Played,
+  PlayedTurn,
   Question,
   ReadyDie,
   Remedy,
   Roll,
   Simulation,
+  Situation,
+  Strategy,
   Table,
   Value,
 } from "./generated.js";
@@ -84,6 +89,19 @@ export function simulate(
 ): Report<records.Simulation> {
   const given = fieldsOf(how, "options");
   return new Report(makeRequest("simulate", rolls, { ...given, seed: given.seed ?? freshSeed() }));
+}
+
+/** Finds what the best play of each roll is worth, and how to play each of its choices. */
+export function strategy(
+  rolls: options.Rolls,
+  how: options.StrategyOptions = {},
+): Report<records.Strategy> {
+  return new Report(makeRequest("strategy", rolls, how));
+}
+
+/** Plays a game as far as its `choices` go, and says what each has cost against the best. */
+export function play(rolls: options.Rolls, how: options.PlayOptions): Report<records.Played> {
+  return new Report(makeRequest("play", rolls, how));
 }
 
 /** Gives each roll in the native notation and in words, with its range and its variables. */

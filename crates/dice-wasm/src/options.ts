@@ -68,6 +68,17 @@ export interface TableOptions extends Omit<Options, "variables">, Given<rust.Tab
 /** How to simulate. The default `seed` is a fresh one. */
 export interface SimulateOptions extends Options, Given<rust.SimulateTask> {}
 
+/** Which situations of a game to show. */
+export interface StrategyOptions extends Options {
+  /** Fixes some of the names that the choices read: a number, a text, or a pool as `"[5,6,6]"`. */
+  at?: Named<Numeric>;
+}
+
+/** A game so far. Keep its `seed` the same from turn to turn. */
+export interface PlayOptions extends Options, Given<rust.PlayTask> {
+  seed: Numeric;
+}
+
 /** How to run an AnyDice program. */
 export type AnyDiceOptions = Omit<Options, "variables" | "definitions" | "dialect"> &
   Pick<OddsOptions, "chart">;

@@ -45,7 +45,7 @@ export class Report<T> {
     return withAnswers(this.#request, (answers) => answers.write(name, look));
   }
 
-  /** The chart of odds, of a table or of a simulation, as a Vega-Lite 5 specification. */
+  /** The chart of odds, a table, a strategy or a simulation, as a Vega-Lite 5 specification. */
   toVegaLite(style: Style = {}): Record<string, unknown> {
     const specification = this.format("vega-lite" as Format, style);
     if (!specification) throw new RangeError("the report has no result");

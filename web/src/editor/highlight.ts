@@ -5,7 +5,10 @@ import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import type { Choice } from "../view.ts";
 
-export const KEYWORDS = "def let given each in where if then else case when and or not".split(" ");
+export const KEYWORDS = [
+  ..."def let given each in where if then else case when and or not".split(" "),
+  ..."best worst cheapest from".split(" "),
+];
 export const ANYDICE_KEYWORDS = [
   "output",
   "named",

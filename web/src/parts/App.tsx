@@ -5,10 +5,12 @@ import { useLook } from "../look.ts";
 import { useOdds } from "../odds.ts";
 import { type Open, session, useOpen } from "../session.ts";
 import { languageOf, nameOf } from "../view.ts";
+import { Game } from "./Game.tsx";
 import { Header } from "./Header.tsx";
 import { Notice } from "./Notice.tsx";
 import { Results } from "./Results.tsx";
 import { Roller } from "./Roller.tsx";
+import { Strategy } from "./Strategy.tsx";
 import { Variables } from "./Variables.tsx";
 import { Writing } from "./Writing.tsx";
 
@@ -20,7 +22,11 @@ export function App() {
 function Page({ open }: { open: Open }) {
   const [{ view, visit }, { change }] = [open, session];
   const room = useRef<HTMLDivElement>(null);
-  const [odds, work] = useOdds(visit, view, useLook(room));
+  const look = useLook(room);
+  const [odds, work] = useOdds(visit, view, look);
+  // Another text, or another value of a variable, is another game.
+  const game = JSON.stringify([view.text, [...view.variables]]);
+  const isGame = odds.rolls.some((roll) => roll.hasChoices);
 
   // The service worker fetches every file, which must not slow the first answer. Without it, as on
   // a host that has no HTTPS, the page still works while it is online.
@@ -42,8 +48,14 @@ function Page({ open }: { open: Open }) {
           <Writing open={open} change={change} problems={odds.problems} />
           <Variables key={visit} view={view} change={change} controls={odds.controls} />
         </section>
-        <Results view={view} change={change} odds={odds} work={work} room={room} />
-        {languageOf(view) !== "anydice" && <Roller key={visit} id={open.id} view={view} />}
+        <Results view={view} change={change} odds={odds} work={work} room={room}>
+          {isGame && look && <Strategy key={game} view={view} look={look} />}
+        </Results>
+        {languageOf(view) !== "anydice" && (
+          <Roller key={visit} id={open.id} view={view}>
+            {isGame && <Game key={game} view={view} />}
+          </Roller>
+        )}
       </main>
       <footer>
         All the work is done in your browser, and nothing is sent anywhere.{" "}

@@ -1,6 +1,6 @@
 // What the text comes to: its chart or figures, its summary, and each roll in words.
 
-import type { RefObject } from "preact";
+import type { ComponentChildren, RefObject } from "preact";
 import type { Odds, Work } from "../odds.ts";
 import { sentence } from "../spell.ts";
 import type { Change, View } from "../view.ts";
@@ -22,9 +22,11 @@ interface Props {
   /** What a chart must fit in. */
   room: RefObject<HTMLDivElement | null>;
   work: Work;
+  /** What stands under the odds. */
+  children: ComponentChildren;
 }
 
-export function Results({ view, change, odds, room, work }: Props) {
+export function Results({ view, change, odds, room, work, children }: Props) {
   const { answer, rolls, controls, status } = odds;
   const isSwept = controls.some(({ count }) => count > 1);
   const isYesOrNo = rolls.length > 0 && rolls.every((roll) => roll.isYesOrNo);
@@ -57,6 +59,7 @@ export function Results({ view, change, odds, room, work }: Props) {
           )}
         </div>
       </div>
+      {children}
       {rolls.length > 0 && (
         <dl class="words" aria-label="In words">
           {rolls.slice(0, MOST_IN_WORDS).map(({ title, words }, at) => (

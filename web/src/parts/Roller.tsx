@@ -1,6 +1,7 @@
 // Rolling the text, with every die shown and the last few results kept.
 
 import type { Die } from "dice-toolkit";
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { sentence, spell } from "../spell.ts";
 import type { View } from "../view.ts";
@@ -12,7 +13,14 @@ const MOST_KEPT = 8;
 /** A tab keeps the rolls of the document that it last rolled, through a reload. */
 const KEY = "dice.rolls";
 
-export function Roller({ id, view }: { id: string; view: View }) {
+interface Props {
+  id: string;
+  view: View;
+  /** What stands above the dice. */
+  children: ComponentChildren;
+}
+
+export function Roller({ id, view, children }: Props) {
   const [history, setHistory] = useState(() => recall(id));
   const [failure, setFailure] = useState<{ of: View; message: string } | null>(null);
   /** Each press waits for the one before, as it must while the roller loads. */
@@ -32,6 +40,7 @@ export function Roller({ id, view }: { id: string; view: View }) {
   const [latest, ...earlier] = history;
   return (
     <section class="card roller" aria-label="Rolling">
+      {children}
       <div class="bar">
         <h2>Try it {next && <span class="note working">Rolling…</span>}</h2>
         <button

@@ -136,3 +136,6 @@ export function whyNot(outcome: Exclude<Outcome<unknown>, { done: unknown }>): s
 export const solver = new Engine("starter");
 /** For rolling, which so never stops the odds. */
 export const roller = new Engine("whole");
+/** For the strategy of a game, and for playing one. Neither starts until a text has a choice. */
+export const adviser = new Engine("whole");
+export const referee = new Engine("whole");

@@ -1,6 +1,6 @@
 // What the page and its worker say to each other.
 
-import type { Cells, Control, Die, Fix, Progress, ReadyDie, Style } from "dice-toolkit";
+import type { Cells, Control, Die, Fix, Played, Progress, ReadyDie, Style } from "dice-toolkit";
 import type { Choice, View } from "../view.ts";
 
 /** Each job, with what it takes and what it gives. */
@@ -8,6 +8,8 @@ export interface Jobs {
   answer: (view: View, look: Look) => Answer | null;
   csv: (view: View) => string;
   roll: (view: View) => Throws;
+  advise: (view: View, look: Look, at: string) => Advice | null;
+  play: (view: View, seed: number, choices: number[]) => Played;
   dice: () => readonly ReadyDie[];
 }
 
@@ -28,6 +30,7 @@ export interface Described {
   words: string;
   /** Whether it is 0 or 1, as `d20+5 >= 15` is. */
   isYesOrNo: boolean;
+  hasChoices: boolean;
 }
 
 export interface Answer {
@@ -44,6 +47,23 @@ export interface Answer {
   chances: Cells | string | null;
   notes: string[];
   warnings: Trouble[];
+}
+
+/** How to play the first roll that has a choice. */
+export interface Advice {
+  /** What best play is worth, in a sentence. */
+  worth: string | null;
+  choices: Guide[];
+  notes: string[];
+}
+
+/** How to play one choice. */
+export interface Guide {
+  heading: string;
+  rule: string | null;
+  cells: Cells | null;
+  /** A Vega-Lite specification, if two names change. */
+  map: Record<string, unknown> | null;
 }
 
 /** An error or a warning, with spans in the editor's text. */

@@ -42,10 +42,11 @@ export function describe({ rolls, options, values }: Reading): Described[] | nul
   );
   const results = attempt(() => explain(rolls, { ...options, variables }).results);
   if (typeof results === "string") return null;
-  return results.map(({ title, description, min, max }) => ({
+  return results.map(({ title, description, min, max, has_choices }) => ({
     title,
     words: description,
     isYesOrNo: min === 0 && max === 1,
+    hasChoices: !!has_choices,
   }));
 }
 

@@ -4,6 +4,7 @@
 import { isStarter } from "./load.ts";
 import { DiceError, readyDice } from "dice-toolkit";
 import { answer, csv } from "./answer.ts";
+import { adviceOf, gameOf } from "./choices.ts";
 import type { Ask, Message, News } from "./protocol.ts";
 import { throwsOf } from "./throws.ts";
 import { Mistyped, troubleOf } from "./trouble.ts";
@@ -51,6 +52,10 @@ function run({ job, input }: Ask): unknown {
       return csv(...input);
     case "roll":
       return throwsOf(...input);
+    case "advise":
+      return adviceOf(...input, onNews);
+    case "play":
+      return gameOf(...input, onNews);
     case "dice":
       return readyDice().results;
   }

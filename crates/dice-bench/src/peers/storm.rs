@@ -1,4 +1,4 @@
-//! The chance to win a large game, from the Storm model checker. It is GPL, and is only ever run.
+//! The chance to win a large game, or its worth under best play, from the Storm model checker. It is GPL, and is only ever run.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ pub struct Solved {
     /// The part of its time that went on finding the states.
     pub building: Seconds,
     pub states: u64,
-    pub chance: f64,
+    pub answer: f64,
 }
 
 impl Storm {
@@ -28,9 +28,9 @@ impl Storm {
     pub fn run(&self, game: &str) -> Result<(f64, Solved)> {
         let text = self.0.run("time_storm.py", game)?;
         let figures = Vec::from_iter(text.lines().last().unwrap_or_default().split(' '));
-        let [time, building, states, chance] = figures[..] else { bail!("Storm printed {text}") };
-        let (building, states, chance) =
-            (Seconds(building.parse()?), states.parse()?, chance.parse()?);
-        Ok((time.parse()?, Solved { building, states, chance }))
+        let [time, building, states, answer] = figures[..] else { bail!("Storm printed {text}") };
+        let (building, states, answer) =
+            (Seconds(building.parse()?), states.parse()?, answer.parse()?);
+        Ok((time.parse()?, Solved { building, states, answer }))
     }
 }

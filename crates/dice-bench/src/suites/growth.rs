@@ -33,6 +33,12 @@ const WORKLOADS: &[Workload] = &[
         // Two armies fall in each battle, so only half of the pairs are reached.
         approximate(&format!("{} war({1}, {1})", super::processes::RISK, (2 * n).isqrt()))
     }),
+    Workload("best play of Pig, n states", 100_000, |n| {
+        let goal = (2 * n).isqrt().to_string();
+        let roll = dice_notation::parse(&super::play::SOLITAIRE_PIG.replace("100", &goal))?;
+        let options = dice_odds::Options::default().with_approximation(true);
+        Ok(Job::new(move || options.strategy(black_box(&roll)).expect("it is within the budget")))
+    }),
     Workload("simulate 3d6, n trials", 100_000_000, |n| simulate("3d6", n)),
     Workload("simulate 5d6u, n trials", 500_000, |n| simulate("5d6u", n)),
     Workload("simulate {n}d6", 100, |n| simulate(&format!("{n}d6"), 1_000_000)),

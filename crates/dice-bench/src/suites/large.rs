@@ -66,8 +66,8 @@ pub fn run(session: &Session) -> Result<usize> {
             report::row(name, &cells);
             continue;
         };
-        let ([ours], theirs, solved) = take_turns(ours, || storm.run(game))?;
-        check(&text, solved.chance).with_context(|| format!("on {name}"))?;
+        let ([ours], theirs, solved) = take_turns(ours, || storm.run(&format!("games.{game}")))?;
+        check(&text, solved.answer).with_context(|| format!("on {name}"))?;
         cells.extend(over_storm.note_race(name, Some((ours, theirs))));
         cells.extend([solved.building.to_string(), solved.states.to_string()]);
         report::row(name, &cells);

@@ -8,6 +8,7 @@ mod growth;
 mod large;
 mod mechanics;
 mod odds;
+mod play;
 mod printing;
 mod processes;
 mod python;
@@ -35,6 +36,8 @@ pub enum Suite {
     Cards,
     /// Games of up to a million states, beside Storm.
     Large,
+    /// Best play, beside Storm and a loop written by hand.
+    Play,
     /// AnyDice programs, beside dyceum.
     Anydice,
     /// Printing large odds, beside working them out.
@@ -67,6 +70,7 @@ impl Suite {
             Self::Processes => processes::run(session),
             Self::Cards => cards::run(session),
             Self::Large => large::run(session),
+            Self::Play => play::run(session),
             Self::Anydice => anydice::run(session),
             Self::Printing => printing::run(session),
             Self::Rolls => rolls::run(session),

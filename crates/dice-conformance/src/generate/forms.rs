@@ -111,6 +111,10 @@ const EITHER: &[&[&str]] = &[
     &["case # when <=# then $ when =3 then $ else $"],
     &["let (t, _) = ^; $"],
     &["case # when one_of(@) then $ else $"],
+    &["best($, $)", "worst($, $)"],
+    &["best(a where #: $, b: $)", "cheapest(a where #: $, b: $)"],
+    &["best t in @; $", "worst q from @; $", "best q from @; $"],
+    &["best t in 1..3 where # else $; $", "worst q from p where # else $; $"],
     &["def F = $;; F"],
     &["def F(r, p) = $;; F(#, @)"],
     &[

@@ -1,6 +1,7 @@
 //! Seeded expressions from the whole grammar, with dice small enough to enumerate.
 
 mod cards;
+mod choices;
 mod forms;
 mod games;
 mod loops;
@@ -113,6 +114,7 @@ impl Generator {
                 let arms = [(self.test(depth), self.expr(depth)), (self.test(0), self.leaf()?)];
                 self.expr(depth).case(arms, self.expr(depth))?
             }
+            24 if self.below(2) == 0 => self.choice(depth)?,
             24 => self.expr(depth).label(self.pick(&WORDS)),
             _ => self.pool(depth)?.symbols([self.pick(&["a", "p"])])?,
         })

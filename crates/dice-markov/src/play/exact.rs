@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 use super::linear::{Factors, Field};
 use super::search::{Event, Search};
 use super::worth::{Amount, Figures};
-use super::{Begun, Game, Lottery, Move, Owner, Term};
+use super::{Begun, Game, LARGEST_RESULT, Lottery, Move, Owner, Term};
 use crate::meter::{Room, cost};
 use crate::weights::{product_cost, width};
 use crate::{Meter, Result};
@@ -97,8 +97,13 @@ impl Game {
             Owner::Chance(lottery) if self.figures.leak(lottery) > 0.0 => return false,
             Owner::Chance(_) => {}
             Owner::Most | Owner::Least => moves.retain(|&next| {
+                // What lies beyond the edge has counted as 0, and might turn the choice.
+                let error = f64::from(worth.error) + 2.0 * worth.reach() * LARGEST_RESULT;
                 next.place == worth.taken
-                    || self.amounts().of_move(next).ties(&Amount::from(worth), owner.side())
+                    || self
+                        .amounts()
+                        .of_move(next)
+                        .ties(&Amount { error, ..worth.into() }, owner.side())
             }),
         }
         let is_known =

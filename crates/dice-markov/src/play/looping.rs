@@ -214,7 +214,7 @@ impl Spare {
         }
         let failure = Ok(Err(match stuck {
             Some(state) => (Trouble::Unbounded, state),
-            None => (if grows { Trouble::Unbounded } else { Trouble::Unproven }, arena.len() - 1),
+            None => (if grows { Trouble::Grows } else { Trouble::Unproven }, arena.len() - 1),
         }));
         if residue > size * 1e-24 || values.iter().any(|value| !value.rough().is_finite()) {
             return failure;

@@ -265,6 +265,8 @@ pub enum Trouble {
     Unbounded,
     /// Two players could together keep to a loop for ever.
     Stalemate,
+    /// A loop multiplies its result faster than it ends.
+    Grows,
     /// A mean is larger than any [result](LARGEST_RESULT).
     Huge,
     /// A loop is left so seldom that its bounds cannot be proven.

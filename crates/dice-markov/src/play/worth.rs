@@ -17,7 +17,7 @@ pub struct Worth {
     mean: Wide,
     /// How far that may be from the mean of the best play, and from that of the play which was chosen. They are kept
     /// apart so that taking the first of a near tie does not make later ties wider.
-    error: f32,
+    pub(super) error: f32,
     slip: f32,
     reach: f32,
     /// The place of the move to make. If it has no mean, a state that is never left.

@@ -34,12 +34,14 @@ from ._request import Dialect, Limits
 from ._roll import Roll, roll, roll_many
 from ._shown import Style
 from ._simulation import Simulation, simulate
+from ._strategy import Advice, Situation, Strategy, strategy
 from ._table import Table, table
 from ._values import Bounded, Symbols
 
 __version__ = _VERSION
 
 __all__ = [
+    "Advice",
     "Bounded",
     "Comparison",
     "Dialect",
@@ -55,6 +57,8 @@ __all__ = [
     "Remedy",
     "Roll",
     "Simulation",
+    "Situation",
+    "Strategy",
     "Style",
     "Symbols",
     "Table",
@@ -69,6 +73,7 @@ __all__ = [
     "roll",
     "roll_many",
     "simulate",
+    "strategy",
     "table",
 ]
 

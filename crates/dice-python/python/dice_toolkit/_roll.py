@@ -45,6 +45,11 @@ class Roll(StandsForValue, Answer):
         return tuple(map(int, self._record["faces"]))
 
     @property
+    def choices(self) -> tuple[int, ...]:
+        """The place of each option that was taken, from 1, which `roll(text, choices=...)` replays."""
+        return tuple(self._record.get("choices", ()))
+
+    @property
     def subtotals(self) -> dict[str, int | Fraction]:
         """What each label adds, as for `d8[slashing] + 2d6[fire]`."""
         return {subtotal["label"]: read_entry(subtotal) for subtotal in self._record["subtotals"]}
@@ -69,6 +74,7 @@ def roll(
     *,
     seed: int | None = None,
     faces: Iterable[int] | None = None,
+    choices: Iterable[int] | None = None,
     variables: Mapping[str, Variable] | None = None,
     definitions: Text | None = None,
     dialect: Dialect | None = None,
@@ -77,6 +83,8 @@ def roll(
 ) -> Roll:
     """Roll once. A `seed` gives the same dice everywhere, and `faces` scripts them.
 
+    Any choices are the best, unless `choices` gives the place of each option to take, from 1.
+
     >>> stat = dice.roll("4d6dl", faces=[5, 3, 1, 6])
     >>> stat.total, [die.value for die in stat.dice if die.kept]
     (14, [5, 3, 6])
@@ -84,7 +92,7 @@ def roll(
     options = {"seed": seed_or_fresh(seed)} if faces is None else {"seed": seed, "faces": list(faces)}
     request = request_for(
         "roll",
-        options,
+        {**options, "choices": None if choices is None else list(choices)},
         [text],
         variables=variables,
         keywords=keywords,

@@ -55,6 +55,7 @@ class Style(TypedDict, total=False):
     every_row: bool
     ascii: bool
     max_chars: int
+    choice: int
 
 
 class Shown:
@@ -70,6 +71,8 @@ class Shown:
         For pictures: `size` in pixels, `scale`, `x_title`, `y_title`, `values` (a figure on each bar), the
         `centre` that a heat map is shaded outward from, such as 0.5, and `theme` ("light" or "dark"). For text: `columns` in a line, the `width` of the longest bar, the
         `height` of a scatter plot, the `rows` that it may take before it bins, `every_row` and `ascii`.
+        For a strategy: the one `choice` to show, from 1.
+
         For any format but a picture: `max_chars`, the most characters in all that is written. Text and
         Markdown leave out detail to fit, and say so; JSON and CSV that do not fit are refused.
         """

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use dice_charts::internals::{markdown, number};
 use dice_core::internals::json::{Exact, Valued, Written};
-use dice_core::internals::{typed_values, visible};
+use dice_core::internals::{facts, typed_values, visible};
 use dice_core::{Expr, Number, Text};
 use serde::{Serialize, Serializer};
 
@@ -46,6 +46,10 @@ pub struct Record<'a> {
     defaults: BTreeMap<&'a str, Exact>,
     /// What a chart calls it.
     title: String,
+    /// Whether it has a `best`, a `worst` or a `cheapest`. It is left out if not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    has_choices: Option<bool>,
     #[cfg_attr(feature = "typescript", ts(skip))]
     warnings: &'a [Warning],
 }
@@ -75,6 +79,7 @@ impl Serialize for Explanation {
             notation: expr.to_string(),
             description: expr.describe(),
             comment: expr.comment(),
+            has_choices: facts(expr).has_choices.then_some(true),
             min: bounds.min().map(bound),
             max: bounds.max().map(bound),
             min_exact: bounds.min().map(Exact::of),

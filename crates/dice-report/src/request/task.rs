@@ -58,7 +58,7 @@ pub struct Strategy {
     pub at: Vec<(String, String)>,
 }
 
-/// A game that is played by hand. It needs a seed. Each `worst` is an opponent's, and is made as well as it can be.
+/// A game that is played by hand: the first roll that has a choice. It needs a seed. Each `worst` is an opponent's, and is made as well as it can be.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "PlayTask"))]

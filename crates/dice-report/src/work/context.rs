@@ -29,6 +29,7 @@ pub struct Context<'a> {
     pub watcher: &'a Watcher,
     pub names: &'a Names,
     pub decode: Decoder,
+    pub game: &'a super::KeptGame,
 }
 
 /// Parses expressions whose variables have one value each.

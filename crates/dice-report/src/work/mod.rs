@@ -8,6 +8,7 @@ mod fair;
 mod find;
 mod input;
 mod job;
+mod kept;
 mod list;
 mod merge;
 pub mod odds;
@@ -23,3 +24,4 @@ pub mod versus;
 
 pub use self::context::Context;
 pub use self::job::Job;
+pub use kept::KeptGame;

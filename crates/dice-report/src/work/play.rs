@@ -1,6 +1,6 @@
 //! Playing a game by hand, against the best.
 //!
-//! Nothing is kept between requests. Each has the seed and all the options that have been taken, and the roll is made again.
+//! Each request has the seed and all the options that have been taken, and the roll is made again.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +9,7 @@ use dice_core::{Aim, Decision, Roller};
 
 use super::context::{Binder, Context};
 use super::input::Input;
-use super::strategy::demand_a_choice;
+use super::strategy::is_a_game;
 use super::task::Work;
 use crate::caveats::Caveats;
 use crate::error::{Error, Result};
@@ -25,6 +25,8 @@ pub struct Playing<'a> {
     context: Context<'a>,
     binder: Binder<'a>,
     task: &'a task::Play,
+    /// The choices are those of one game, which is the first.
+    has_played: bool,
 }
 
 /// The turns so far, as far as the first that waits for the player.
@@ -36,7 +38,7 @@ struct Log {
 
 impl<'a> Playing<'a> {
     pub fn new(context: Context<'a>, task: &'a task::Play) -> Result<Self> {
-        Ok(Self { context, binder: Binder::new(context)?, task })
+        Ok(Self { context, binder: Binder::new(context)?, task, has_played: false })
     }
 }
 
@@ -44,10 +46,13 @@ impl Work for Playing<'_> {
     fn expression(&mut self, input: &Input, sink: &mut dyn Sink) -> Result<Caveats> {
         let (context, seed) = (self.context, self.context.seed(self.task.seed)?);
         self.binder.answer(input, |expr, warnings| {
-            demand_a_choice(expr)?;
+            if self.has_played || !is_a_game(expr, input)? {
+                return Ok(Caveats::default());
+            }
+            self.has_played = true;
             let (log, best, choices) = (
                 Arc::new(Mutex::new(Log::default())),
-                context.best_play(),
+                context.game.best_play(context),
                 self.task.choices.clone(),
             );
             let shared = Arc::clone(&log);
@@ -55,7 +60,7 @@ impl Work for Playing<'_> {
             let chooser = move |decision: &Decision| {
                 let mut log = shared.lock().unwrap_or_else(PoisonError::into_inner);
                 if log.turns.last().is_some_and(|turn| turn.taken.is_none()) {
-                    return dice_core::Chooser::choose(&best, decision);
+                    return dice_core::Chooser::choose(&*best, decision);
                 }
                 log.add(decision, best.weigh(decision)?, &choices)
             };

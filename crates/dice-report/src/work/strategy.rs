@@ -37,12 +37,11 @@ impl<'a> Advising<'a> {
 impl Work for Advising<'_> {
     fn expression(&mut self, input: &Input, sink: &mut dyn Sink) -> Result<Caveats> {
         self.binder.answer(input, |expr, warnings| {
-            // A file may hold other rolls beside its games.
-            if !facts(expr).has_choices && input.typed().is_none() {
+            if !is_a_game(expr, input)? {
                 let note = format!("`{}` has no choice", brief(&crate::parts::title_of(expr)));
                 return Ok(Caveats { notes: vec![note], ..Caveats::default() });
             }
-            demand_a_choice(expr)?;
+
             sink.make_room()?;
             let advised = self.context.odds(|options| {
                 let mut strategy = options.strategy(expr)?;
@@ -62,9 +61,11 @@ impl Work for Advising<'_> {
     }
 }
 
-pub fn demand_a_choice(roll: &Expr) -> Result<()> {
+/// A file may hold other rolls beside its games, but a roll that is given alone must have a choice.
+pub fn is_a_game(roll: &Expr, input: &Input) -> Result<bool> {
     match facts(roll).has_choices {
-        true => Ok(()),
+        true => Ok(true),
+        false if input.typed().is_none() => Ok(false),
         false => Err(Error::invalid("this roll has no choice in it")
             .with_hint("write one as in `let r = d6; best(keep: r, again: d6)`")),
     }

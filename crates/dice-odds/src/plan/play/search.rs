@@ -20,8 +20,10 @@ const PATIENCE_FOR_A_SEARCH: u64 = 50_000;
 const DEARER: u64 = 6;
 /// The bounds have about 30 digits, of which a long game loses some.
 const LEAST_TOLERANCE: f64 = 1e-20;
-/// The error of a mean that rests on unresolved weight is judged and not proven, and may be this large.
-const MOST_JUDGED_ERROR: f64 = 1e-9;
+/// The error of a mean that rests on unresolved weight is that weight times a large result. It may be so many times the
+/// tolerance, up to a limit that an infinite mean would pass.
+const LEAKS: f64 = 1000.0;
+const MOST_JUDGED_ERROR: f64 = 0.05;
 
 /// An overflow beyond an edge that is this hard to reach is taken for a sign that the states have no end.
 const UNLIKELY: f64 = 1e-3;
@@ -47,7 +49,8 @@ impl Exactness {
     /// Whether bounds are narrow enough to choose by.
     #[inline]
     fn accepts(&self, worth: &Worth, tolerance: f64) -> bool {
-        let most = if self.leaks { tolerance.max(MOST_JUDGED_ERROR) } else { tolerance };
+        let most =
+            if self.leaks { (LEAKS * tolerance).clamp(1e-9, MOST_JUDGED_ERROR) } else { tolerance };
         worth.error() <= most * worth.mean().abs().max(1.0)
     }
 }
@@ -73,9 +76,14 @@ impl Planner<'_> {
             }
         }
         let span = self.program.about(choice.unwrap_or(self.program.root().into())).span;
-        // It has no place yet, so that it is given that of the call which leads back.
         let begun = self.play().found.game.begin(state).map_err(explain)?;
-        self.deeper(|planner| planner.solve_from(state, begun)).map_err(|stop| stop.or_at(span))
+        self.deeper(|planner| planner.solve_from(state, begun)).map_err(|stop| match stop {
+            // It is to have the place of the part that leads back, which an outer search knows.
+            Stop::Failed(error) if error == trouble::circular() && self.searches() > 0 => {
+                error.into()
+            }
+            stop => stop.or_at(span),
+        })
     }
 
     pub(super) fn tolerance_of_play(&self) -> f64 {

@@ -48,6 +48,12 @@ impl Planner<'_> {
                     Err(Stop::Failed(error))
                         if !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled) =>
                     {
+                        let error = match site.part {
+                            Part::Result(id) | Part::Mean(id) => {
+                                error.or_at(self.program.about(id).span)
+                            }
+                            _ => error,
+                        };
                         self.play().machine.recover(site.next - 1, error)?;
                         self.play().found.board.tables.keep(number, Rows::NONE, None);
                     }

@@ -25,6 +25,11 @@ impl Play<'_> {
                 "the two players could together go on for ever, from",
                 "see that every turn brings the end nearer, or count the turns and stop after some",
             ),
+            Trouble::Grows => (
+                ErrorKind::Endless,
+                "the mean has no bound, since a loop multiplies its result faster than it ends, from",
+                "count the turns, and stop after some",
+            ),
             Trouble::Huge => (
                 ErrorKind::Arithmetic,
                 "the mean does not fit in 64 bits, from",
@@ -86,7 +91,7 @@ impl Play<'_> {
 #[cold]
 pub(crate) fn circular() -> Error {
     Error::new(ErrorKind::Invalid, "this call can lead back to a choice that it is part of, and more is then done with its result")
-        .with_hint("in a game that loops, a call gives the result, or a number plus a number times it, as in `1 - f(n)`; pass the rest on as an argument")
+        .with_hint("in a game that loops, a call gives the result, or a number plus a number times it, as in `1 - f(n)` or `exact(f(n)/2)`")
 }
 
 #[cold]
