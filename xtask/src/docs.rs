@@ -12,7 +12,11 @@ use crate::generated::Mode;
 use crate::shell;
 
 /// Each picture, and the command that prints it.
-const PICTURES: [(&str, &str); 2] = [
+const PICTURES: [(&str, &str); 3] = [
+    (
+        "docs/pig.svg",
+        "dice strategy -f docs/pig.dice --var goal=60 --at you=30 --size 720x480 --format svg",
+    ),
     ("docs/odds.svg", "dice odds 4d6dl 3d6 4d6!kh3 --format svg"),
     (
         "docs/skirmish/damage.svg",

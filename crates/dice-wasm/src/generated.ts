@@ -3,6 +3,23 @@
 import type { Numbers, Numeric } from "./options.js";
 
 /**
+ * How to play one choice.
+ */
+export type Advice = { 
+/**
+ * As it was typed, on one line.
+ */
+text: string, aim: "best" | "worst" | "cheapest", 
+/**
+ * Those that its options read.
+ */
+names: Array<string>, 
+/**
+ * As in `roll while t is 0 to 19; hold from 20`, where a sentence can say it.
+ */
+rule: string | null, extent: Extent, situations: Array<Situation>, };
+
+/**
  * One output of an AnyDice program. The empty die has no outcomes.
  */
 export type AnyDiceOutput = { name: string, 
@@ -26,6 +43,10 @@ outcomes: Array<Outcome>,
  * How likely the condition was, if the roll has a `given`.
  */
 condition?: Bounds, 
+/**
+ * What its choices rest on, unless all were exact and of the whole game.
+ */
+play?: PlayBounds, 
 /**
  * Null if it is not exact, or the roll is not a number.
  */
@@ -197,10 +218,19 @@ defaults: { [key in string]: Exact },
 /**
  * What a chart calls it.
  */
-title: string, };
+title: string, 
+/**
+ * Whether it has a `best`, a `worst` or a `cheapest`. It is left out if not.
+ */
+has_choices?: boolean, };
 
 /**
- * What the text of odds, of a table or of a simulation says.
+ * Which situations some [`Advice`] has.
+ */
+export type Extent = "all" | "open" | "likeliest";
+
+/**
+ * What the text of odds, of a table, of a strategy or of a simulation says.
  */
 export type Figures = { 
 /**
@@ -210,7 +240,15 @@ results: Cells | null,
 /**
  * The mean, standard deviation, median and range of each roll that is a number.
  */
-summary: Cells | null, };
+summary: Cells | null, 
+/**
+ * What best play is worth, in a sentence.
+ */
+worth: string | null, 
+/**
+ * How to play each choice.
+ */
+choices: Array<Guidance>, };
 
 /**
  * A change to the text that gets past an error or a warning.
@@ -228,6 +266,15 @@ text: string,
  * Such as "to drop the lowest". It may be empty.
  */
 effect: string, };
+
+/**
+ * How to play one choice, for a reader.
+ */
+export type Guidance = { heading: string, rule: string | null, cells: Cells | null, 
+/**
+ * Whether two names change, so that it is best seen as a picture.
+ */
+is_map: boolean, };
 
 /**
  * The lowest and the highest that an estimate may be, at the simulation's confidence.
@@ -290,7 +337,7 @@ exact: boolean, };
 /**
  * What the cells of a table are.
  */
-export type Measure = "chance" | "mean" | "median" | "quantile" | "std-dev" | "several";
+export type Measure = "chance" | "mean" | "median" | "quantile" | "std-dev" | "several" | "option";
 
 /**
  * The exact odds of one roll.
@@ -321,6 +368,10 @@ outcomes: Array<Outcome>,
  */
 condition?: Bounds, 
 /**
+ * What its choices rest on, unless all were exact and of the whole game.
+ */
+play?: PlayBounds, 
+/**
  * Null if it is not exact, or the roll is not a number.
  */
 mean: Exact | null, variance: Exact | null, 
@@ -346,6 +397,78 @@ export type Outcome = { ways: Exact, probability: number, value: Value,
  * Stands beside a number that is not whole, or is above 2⁵³, or a tuple that holds one.
  */
 exact?: Exact | Value[], };
+
+/**
+ * What the choices of a roll rest on, where they are not exact or are not of the whole game.
+ */
+export type PlayBounds = { 
+/**
+ * The most by which the mean of a choice may differ from the best. Null if the choices are exact.
+ */
+error: number | null, 
+/**
+ * If the game has no end of states, the size of number up to which they were followed.
+ */
+edge: number | null, 
+/**
+ * Whether those are judged from what was followed, and not proven.
+ */
+judged: boolean, };
+
+/**
+ * A game that is played by hand: the first roll that has a choice. It needs a seed. Each `worst` is an opponent's, and is made as well as it can be.
+ */
+export type PlayTask = { 
+/**
+ * That of the dice. Keep it the same for the whole game.
+ */
+seed: Numeric, 
+/**
+ * The place of each option that the player has taken so far, from 1.
+ */
+choices: Array<number>, };
+
+/**
+ * A game that is being played by hand.
+ */
+export type Played = { notation: string, 
+/**
+ * Unless it is over, the last waits for the player.
+ */
+turns: Array<PlayedTurn>, 
+/**
+ * The dice since the last choice, once it is over.
+ */
+dice: Array<string>, 
+/**
+ * Null until then.
+ */
+result: string | null, 
+/**
+ * What the player's choices have cost in all, and the same in a sentence.
+ */
+cost: number, verdict: string, };
+
+/**
+ * One choice of a game. Its texts are for a reader.
+ */
+export type PlayedTurn = { 
+/**
+ * Those that were rolled since the last.
+ */
+dice: Array<string>, 
+/**
+ * What the names stand for, as in `t = 12`.
+ */
+names: string, options: Array<string>, 
+/**
+ * Whether the player makes it, and not an opponent or the lack of any other option.
+ */
+asked: boolean, 
+/**
+ * The place of the option that was taken, from 1; and how far its mean is from the best. Null until then.
+ */
+taken: number | null, cost: number | null, verdict: string | null, };
 
 /**
  * How far the interval of the mean, or of every chance, may reach to each side when a simulation stops.
@@ -398,7 +521,11 @@ subtotals: Array<Subtotal>,
 /**
  * Every face drawn, in order. The option `faces` replays them.
  */
-faces: Array<number>, dice: Array<Die>, };
+faces: Array<number>, 
+/**
+ * The place of each option that was taken, from 1. The option `choices` replays them.
+ */
+choices?: Array<number>, dice: Array<Die>, };
 
 /**
  * How to roll. It needs either a seed or faces.
@@ -412,6 +539,10 @@ seed: Numeric,
  * Scripts the draws, as positions in each die's list of faces, from 1. All must be used.
  */
 faces: Array<number> | null, 
+/**
+ * Scripts the choices, as places among the options that are offered, from 1. The default is best play.
+ */
+choices: Array<number> | null, 
 /**
  * How often to roll each expression, each time with the limits to itself. The default is once.
  */
@@ -472,9 +603,39 @@ outcomes: Array<Counted>,
 rolls?: Array<Valued>, };
 
 /**
+ * What the names of a choice stand for, and what each option is then worth. A pool is an array.
+ */
+export type Situation = { names: Array<Value>, 
+/**
+ * An option of a list is its name, or else its place from 1.
+ */
+take: Value, options: Array<WeighedOption>, };
+
+/**
  * What is being done, and so what its progress counts.
  */
 export type Stage = "reading" | "rolling" | "solving" | "simulating";
+
+/**
+ * What best play is worth, and how to play.
+ */
+export type Strategy = { notation: string, 
+/**
+ * The name of the roll.
+ */
+comment?: string, 
+/**
+ * That of the roll, or of the first part of its tuple. Null if it is not exact, or is no number.
+ */
+mean: Exact | null, approximate_mean: number | null, 
+/**
+ * What its choices rest on, unless all were exact and of the whole game.
+ */
+play?: PlayBounds, 
+/**
+ * In the order of the text.
+ */
+choices: Array<Advice>, };
 
 /**
  * How a report looks. Nothing here changes what is worked out, so one report can take many styles.
@@ -553,6 +714,10 @@ centre: number | null,
  */
 theme: Theme | null, 
 /**
+ * Of a strategy, shows only the choice at this place in the text, from 1. A picture or CSV holds one.
+ */
+choice: number | null, 
+/**
  * The most characters in the whole reply, with its line ends, counted as UTF-16.
  *
  * Rolls shed dice, charts are binned, and then whole lines are left out; the reply says so. JSON,
@@ -623,3 +788,12 @@ export type Valued = { value: Value,
  * Stands beside a number that is not whole, or is above 2⁵³, or a tuple that holds one.
  */
 exact?: Exact | Value[], };
+
+/**
+ * One option.
+ */
+export type WeighedOption = { option: Value, 
+/**
+ * Null if the game may then never end.
+ */
+mean: number | null, };

@@ -3,6 +3,7 @@
 use dice_core::internals::{Arg, Node};
 use dice_core::{Error, Result};
 
+use super::call::Function;
 use super::{Context, Operand, Parser, Reading};
 use crate::syntax::Syntax;
 
@@ -121,7 +122,8 @@ impl Parser<'_> {
             return self.unknown_function(place);
         }
         let word = self.shown(place);
-        if self.function_named(self.at).is_some() {
+        // `best 3 of 4d6` is plain words, and no call.
+        if self.function_named(self.at).is_some_and(|(it, _)| !matches!(it, Function::Choose(_))) {
             return self.syntax(place, format!("`{word}` needs its arguments in parentheses"));
         }
         let error = self.unnamed(place, format!("nothing is named `{word}`"), self.names());

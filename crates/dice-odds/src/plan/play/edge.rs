@@ -35,20 +35,21 @@ pub(super) struct Edge {
 #[derive(Clone, Copy)]
 pub(super) struct Look {
     pub reach: f64,
-    pub mean: f64,
-    pub work: u64,
-    /// Whether the last was already out of reach of the edge, and had the same mean.
-    pub is_steady: bool,
+    mean: f64,
+    work: u64,
+    /// Whether the last had another mean.
+    pub has_moved: bool,
+    /// Whether it had the same, and was already out of reach of the edge.
+    is_steady: bool,
 }
 
 impl Look {
     pub fn new(worth: &Worth, work: u64, last: Option<Self>, tolerance: f64) -> Self {
         let (reach, mean) = (worth.reach(), worth.mean());
-        let agrees = |last: Self| {
-            last.reach.max(reach) <= tolerance
-                && (mean - last.mean).abs() <= tolerance * mean.abs().max(1.0)
-        };
-        Self { reach, mean, work, is_steady: last.is_some_and(agrees) }
+        let has_moved =
+            last.is_some_and(|last| (mean - last.mean).abs() > tolerance * mean.abs().max(1.0));
+        let is_steady = !has_moved && last.is_some_and(|last| last.reach.max(reach) <= tolerance);
+        Self { reach, mean, work, has_moved, is_steady }
     }
 }
 
@@ -113,7 +114,6 @@ impl Edge {
 
     /// For a game whose numbers overflow further out, as `f(2*t)` soon does.
     pub fn go_back(&mut self, game: &mut Game) {
-        self.is_judged = true;
         self.move_to(game, self.before);
     }
 

@@ -94,18 +94,24 @@ impl Planner<'_> {
     fn solve_from(&mut self, state: usize, begun: Begun) -> Attempt<()> {
         self.methods().note(Method::Play);
         let (tolerance, mut last) = (self.tolerance_of_play(), None::<Look>);
+        let mut has_gone_back = false;
         let work = loop {
             let before = self.budget.spent();
             match (self.search(begun), last) {
                 (Err(Stop::Failed(error)), Some(look))
-                    if error.kind() == ErrorKind::Arithmetic && look.reach < UNLIKELY =>
+                    if error.kind() == ErrorKind::Arithmetic && !has_gone_back =>
                 {
-                    if !look.is_steady {
-                        return Err(may_gain_for_ever(error).into());
-                    }
                     let Found { game, edge, .. } = &mut self.play().found;
                     edge.go_back(game);
-                    last = Some(Look { is_steady: false, ..look });
+                    if look.reach > tolerance || look.has_moved {
+                        return Err(if look.reach < UNLIKELY {
+                            may_gain_for_ever(error)
+                        } else {
+                            error
+                        }
+                        .into());
+                    }
+                    (edge.is_judged, has_gone_back) = (true, true);
                     continue;
                 }
                 (searched, _) => searched?,
