@@ -5,7 +5,8 @@ import { PIG, TURN } from "./scenes.js";
 import { link } from "./site.js";
 import { visit } from "./visit.js";
 
-const settled = (visitor) => visitor.page.locator('.game[aria-busy="false"] .turn').waitFor({ state: "attached" });
+const settled = (visitor) =>
+  visitor.page.locator('.game[aria-busy="false"] .turn').waitFor({ state: "attached" });
 
 visit("a text with a choice shows its strategy, and one without shows none", async (visitor) => {
   await visitor.open(link(`d6\n${TURN}`));

@@ -1,16 +1,14 @@
 // The whole page: the text on one side, and what it comes to on the other.
 
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLook } from "../look.ts";
 import { useOdds } from "../odds.ts";
 import { type Open, session, useOpen } from "../session.ts";
 import { languageOf, nameOf } from "../view.ts";
-import { Game } from "./Game.tsx";
 import { Header } from "./Header.tsx";
 import { Notice } from "./Notice.tsx";
 import { Results } from "./Results.tsx";
 import { Roller } from "./Roller.tsx";
-import { Strategy } from "./Strategy.tsx";
 import { Variables } from "./Variables.tsx";
 import { Writing } from "./Writing.tsx";
 
@@ -26,7 +24,7 @@ function Page({ open }: { open: Open }) {
   const [odds, work] = useOdds(visit, view, look);
   // Another text, or another value of a variable, is another game.
   const game = JSON.stringify([view.text, [...view.variables]]);
-  const isGame = odds.rolls.some((roll) => roll.hasChoices);
+  const { Game, Strategy } = useChoices(odds.rolls.some((roll) => roll.hasChoices));
 
   // The service worker fetches every file, which must not slow the first answer. Without it, as on
   // a host that has no HTTPS, the page still works while it is online.
@@ -49,11 +47,11 @@ function Page({ open }: { open: Open }) {
           <Variables key={visit} view={view} change={change} controls={odds.controls} />
         </section>
         <Results view={view} change={change} odds={odds} work={work} room={room}>
-          {isGame && look && <Strategy key={game} view={view} look={look} />}
+          {Strategy && look && <Strategy key={game} view={view} look={look} />}
         </Results>
         {languageOf(view) !== "anydice" && (
           <Roller key={visit} id={open.id} view={view}>
-            {isGame && <Game key={game} view={view} />}
+            {Game && <Game key={game} view={view} />}
           </Roller>
         )}
       </main>
@@ -63,4 +61,14 @@ function Page({ open }: { open: Open }) {
       </footer>
     </>
   );
+}
+
+/** The parts for a text with a choice, which the first chart does not wait for. */
+function useChoices(isWanted: boolean): Partial<typeof import("./choices.ts")> {
+  const [parts, setParts] = useState({});
+  useEffect(() => {
+    // If they cannot be fetched nor can the whole module, and the odds say so.
+    if (isWanted) import("./choices.ts").then(setParts, () => {});
+  }, [isWanted]);
+  return isWanted ? parts : {};
 }

@@ -40,10 +40,12 @@ function requestOf(view: View, tell: Tell) {
 /** A comma within brackets is part of a pool or a tuple. */
 function namesOf(text: string): Map<string, string> {
   const settings = text.match(/(?:\[[^\]]*\]|\([^)]*\)|[^,])+/g) ?? [];
-  const pairs = settings.filter((it) => it.trim()).map((setting): [string, string] => {
-    const [, name, value] = /^\s*([^=]*?)\s*=(.*)$/.exec(setting) ?? [];
-    if (!name || !value) throw new Mistyped("give each name a value, as in `me=40, you=75`");
-    return [name, value];
-  });
+  const pairs = settings
+    .filter((it) => it.trim())
+    .map((setting): [string, string] => {
+      const [, name, value] = /^\s*([^=]*?)\s*=(.*)$/.exec(setting) ?? [];
+      if (!name || !value) throw new Mistyped("give each name a value, as in `me=40, you=75`");
+      return [name, value];
+    });
   return new Map(pairs);
 }

@@ -115,6 +115,7 @@ fn are_named(table: &Table, palette: &Palette) -> bool {
     (1..=palette.names.len()).contains(&table.options.len())
 }
 
+#[inline(never)]
 fn legend_of_options(table: &Table, palette: &Palette) -> Option<String> {
     let spell = |option| escape::shortened(&figures::value(option), 32, "…");
     if !are_named(table, palette) {

@@ -148,6 +148,7 @@ pub(super) fn uses<'a>(node: &'a Node, mut f: impl FnMut(&'a Expr, Use)) {
 }
 
 /// What is done with the `k` of `best k from p`, whose members are those of `p`.
+#[inline(never)]
 pub(super) fn use_of_option(menu: &Menu<Expr>, branches: &[Expr]) -> Use {
     let Menu::Among { name, is_part: true, filter, .. } = menu else { return Use::TOTAL };
     let in_filter = filter.iter().map(|filter| filter.facts().use_of(name).within(Use::TOTAL));

@@ -42,6 +42,9 @@ pub(super) struct Improver<'i> {
     /// Whether those are of the present play, and whether they have been found too large to make.
     is_factored: bool,
     is_dense: &'i mut bool,
+    /// By state: whether the present play leads to it. Most states of chance follow an option that is not taken, and
+    /// are left out of the factors.
+    is_led_to: Vec<bool>,
     /// A state at which the last improvement would never have ended.
     pub stuck: Option<usize>,
 }
@@ -54,7 +57,17 @@ impl<'i> Improver<'i> {
         play: &'i mut [u32],
         (factors, is_dense): &'i mut (Factors<f64>, bool),
     ) -> Self {
-        Self { meter, arena, goal, play, factors, is_factored: false, is_dense, stuck: None }
+        Self {
+            meter,
+            arena,
+            goal,
+            play,
+            factors,
+            is_factored: false,
+            is_dense,
+            is_led_to: Vec::new(),
+            stuck: None,
+        }
     }
 
     /// The values to about 30 digits, and how far each action's is above its state's.
@@ -187,6 +200,12 @@ impl<'i> Improver<'i> {
         }
         self.meter.spend(cost([self.factors.terms() + 2 * values.len(), 2]))?;
         self.factors.solve(&mut values);
+        for (state, &action) in self.play.iter().enumerate().filter(|(at, _)| !self.is_led_to[*at])
+        {
+            values[state] += row(self.arena, self.goal, action)
+                .map(|(to, weight)| weight * values[to as usize])
+                .sum::<f64>();
+        }
         Ok(values)
     }
 
@@ -194,7 +213,16 @@ impl<'i> Improver<'i> {
     fn factor(&mut self) -> Result<bool> {
         let (most, mut room) = (MOST_PASSES * self.arena.work() + 1_000_000, Room::new(self.meter));
         self.factors.clear(self.arena.len());
-        for &action in &*self.play {
+        self.is_led_to = vec![false; self.arena.len()];
+        self.play
+            .iter()
+            .flat_map(|&action| row(self.arena, self.goal, action))
+            .for_each(|(to, _)| self.is_led_to[to as usize] = true);
+        for (&action, &is_led_to) in self.play.iter().zip(&self.is_led_to) {
+            if !is_led_to {
+                self.factors.add_empty_row();
+                continue;
+            }
             let is_added = self.factors.add_row(row(self.arena, self.goal, action)).is_some();
             if !is_added || self.factors.work > most {
                 return self.meter.spend(self.factors.work).map(|()| false);

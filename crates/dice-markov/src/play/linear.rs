@@ -114,6 +114,13 @@ impl<T: Field> Factors<T> {
         })
     }
 
+    /// Adds the row of a state that leads nowhere.
+    #[inline]
+    pub fn add_empty_row(&mut self) {
+        let visits = T::default().visits().expect("it never comes back");
+        self.rows.push(Row { lower: (0, 0), upper: (0, 0), least: u32::MAX, visits });
+    }
+
     /// How many terms it holds.
     pub fn terms(&self) -> usize {
         self.lower.len() + self.upper.len()

@@ -1,12 +1,12 @@
 //! The pools that the registers of a turn stand for, each with a number.
 //!
 //! A hand is kept as runs of equal members, so a shoe of 312 cards is ten runs. What games do to a bag on every turn, which is to
-//! draw one and to take it out, is done on those, and the planner is not asked.
+//! count it, to draw one and to take that out, is done on those, and the planner is not asked.
 
 use std::sync::Arc;
 
 use dice_core::internals::program::{Bound, Op, PoolId, PoolOp, Slot, Term, ValueId, ValueOp};
-use dice_core::internals::rules::{Arg, Modifier};
+use dice_core::internals::rules::{Arg, Modifier, Question};
 use dice_core::{Number, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -108,8 +108,9 @@ impl Held {
         }
     }
 
-    /// Adds the rows of a site to `words`, and gives the ways of each. It declines unless the site only draws one from a
-    /// hand, or takes some out.
+    /// Adds the rows of a site to `words`, and gives the ways of each. It declines unless the site only counts a hand,
+    /// draws one from it, or takes some out.
+    #[inline(never)]
     pub fn answer(
         &mut self,
         site: &Site,
@@ -142,14 +143,19 @@ impl Held {
                 }
                 Ok(cards.iter().map(|run| run.count).collect())
             }
-            Part::Result(id) => {
-                let Op::Value(ValueOp::Total(pool)) = program[id] else {
-                    return Err(Stop::Declined);
-                };
-                let cards = self.cards(&asked, pool).ok_or(Stop::Declined)?;
-                words.extend(cards.iter().map(|run| run.value));
-                Ok(cards.iter().map(|run| run.count).collect())
-            }
+            Part::Result(id) => match program[id] {
+                Op::Value(ValueOp::Total(pool)) => {
+                    let cards = self.cards(&asked, pool).ok_or(Stop::Declined)?;
+                    words.extend(cards.iter().map(|run| run.value));
+                    Ok(cards.iter().map(|run| run.count).collect())
+                }
+                Op::Value(ValueOp::Ask { pool, question: Question::Size }) => {
+                    let runs = self.named(&asked, pool).ok_or(Stop::Declined)?;
+                    words.push(Word::place(runs.iter().map(|run| run.count as usize).sum()));
+                    Ok(vec![1])
+                }
+                _ => Err(Stop::Declined),
+            },
             _ => Err(Stop::Declined),
         }
     }

@@ -133,6 +133,7 @@ impl Played {
         }
     }
 
+    #[inline(never)]
     pub(super) fn write(&self, output: &mut Output) -> io::Result<()> {
         let Record { turns, dice, result, verdict, .. } = self.record();
         let rolled = |dice: &[String]| {
@@ -151,6 +152,7 @@ impl Played {
 }
 
 impl Serialize for Played {
+    #[inline(never)]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.record().serialize(serializer)
     }

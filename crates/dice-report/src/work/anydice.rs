@@ -26,6 +26,7 @@ pub struct Running<'a> {
 }
 
 impl<'a> Running<'a> {
+    #[inline(never)]
     pub fn new(context: Context<'a>, task: &'a task::AnyDice) -> Result<Self> {
         super::odds::check_chart(task.chart)?;
         if let Some((name, _)) = context.request.variables.first() {

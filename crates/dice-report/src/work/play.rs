@@ -37,6 +37,7 @@ struct Log {
 }
 
 impl<'a> Playing<'a> {
+    #[inline(never)]
     pub fn new(context: Context<'a>, task: &'a task::Play) -> Result<Self> {
         Ok(Self { context, binder: Binder::new(context)?, task, has_played: false })
     }

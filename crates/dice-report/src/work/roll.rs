@@ -25,6 +25,7 @@ struct Rolling<'a, S> {
     check_end: fn(&S) -> dice_core::Result<()>,
 }
 
+#[inline(never)]
 pub fn start<'a>(context: Context<'a>, task: &'a task::Roll) -> Result<Box<dyn Work + 'a>> {
     if task.times == Some(0) {
         return Err(Error::invalid("roll at least once"));

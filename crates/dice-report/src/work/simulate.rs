@@ -36,6 +36,7 @@ pub struct Simulating<'a> {
 }
 
 impl<'a> Simulating<'a> {
+    #[inline(never)]
     pub fn new(context: Context<'a>, task: &'a task::Simulate) -> Result<Self> {
         if task.trials == Some(0) {
             return Err(Error::invalid("roll at least once"));

@@ -19,6 +19,7 @@ pub struct Advising<'a> {
 }
 
 impl<'a> Advising<'a> {
+    #[inline(never)]
     pub fn new(context: Context<'a>, task: &'a task::Strategy) -> Result<Self> {
         let mut fixed = Vec::<(&str, Shown)>::new();
         for (name, text) in &task.at {

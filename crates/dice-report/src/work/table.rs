@@ -28,6 +28,7 @@ pub struct Tabulating<'a> {
 }
 
 impl<'a> Tabulating<'a> {
+    #[inline(never)]
     pub fn new(context: Context<'a>, task: &'a task::Table) -> Result<Self> {
         if !matches!(task.chart, None | Some(Chart::HeatMap | Chart::Line | Chart::Stacked)) {
             return Err(Error::invalid("a table is charted as a heat map, as lines or stacked"));

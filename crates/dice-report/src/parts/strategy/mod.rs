@@ -50,6 +50,7 @@ impl Advised {
         Some(format!("Under best play the mean is {}{exact}.", fixed(mean.to_f64(), places(style))))
     }
 
+    #[inline(never)]
     pub(super) fn write(&self, names: &Names, output: &mut Output) -> Result<()> {
         let (style, count) = (output.style, self.choices.len());
         let is_shown =

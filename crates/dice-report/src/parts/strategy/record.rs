@@ -69,6 +69,7 @@ struct OptionRecord {
 }
 
 impl Serialize for Advised {
+    #[inline(never)]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let record = Record {
             format: json::FORMAT,
