@@ -11,15 +11,15 @@ interface Props {
   cells: Cells;
   /** Whether each percentage has a bar behind it. */
   hasBars?: boolean;
+  /** Where to find what does not fit. */
+  rest?: string;
 }
 
-export function Sheet({ name, cells, hasBars }: Props) {
+export function Sheet({ name, cells, hasBars, rest = "The CSV has it all." }: Props) {
   const heading = cells.heading.slice(0, MOST_COLUMNS);
   const rows = cells.rows.slice(0, MOST_CELLS / heading.length);
   const isCut = rows.length < cells.rows.length || heading.length < cells.heading.length;
-  const notes = isCut
-    ? ["This is only the start. The CSV has it all.", ...cells.notes]
-    : cells.notes;
+  const notes = isCut ? [`This is only the start. ${rest}`, ...cells.notes] : cells.notes;
   const length = (cell: string) =>
     (hasBars && cell.endsWith("%") && Number.parseFloat(cell.replace(">", ""))) || 0;
   const longest = rows.reduce(
@@ -41,10 +41,10 @@ export function Sheet({ name, cells, hasBars }: Props) {
             </tr>
           </thead>
           <tbody>
-            {rows.map(([first, ...rest], row) => (
+            {rows.map(([first, ...others], row) => (
               <tr key={row}>
                 <th scope="row">{first}</th>
-                {rest.slice(0, heading.length - 1).map((cell, at) => (
+                {others.slice(0, heading.length - 1).map((cell, at) => (
                   <td
                     key={at}
                     style={longest ? { "--bar": `${(100 * length(cell)) / longest}%` } : {}}

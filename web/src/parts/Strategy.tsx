@@ -63,7 +63,9 @@ function Choice({ guide, number }: { guide: Guide; number: number }) {
       </h3>
       {rule && <p class="rule">{rule}</p>}
       {map && <Chart spec={map} />}
-      {cells && <Sheet name={`Choice ${number}`} cells={cells} />}
+      {cells && (
+        <Sheet name={`Choice ${number}`} cells={cells} rest="Fix a name to see the rest." />
+      )}
     </>
   );
 }
