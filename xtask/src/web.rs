@@ -28,11 +28,10 @@ pub struct Task {
 impl Task {
     pub fn run(self) -> Result<()> {
         check_node()?;
-        let cargo = cargo_for_webassembly()?;
         if is_older("node_modules/.package-lock.json", "package-lock.json") {
             shell::run(npm().args(["ci", "--no-audit", "--no-fund"]))?;
         }
-        build_webassembly(cargo)?;
+        build_webassembly()?;
         // `npm pack` leaves out links, which is what the crates have.
         for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
             std::fs::copy(root().join(licence), root().join(PACKAGE).join(licence))?;
@@ -47,15 +46,27 @@ impl Task {
     }
 }
 
-fn build_webassembly(mut cargo: Command) -> Result<()> {
+/// The module that only rolls, and the whole one. They share all but their last step.
+fn build_webassembly() -> Result<()> {
     let manifest = format!("{PACKAGE}/Cargo.toml");
     let place = ["--locked", "--manifest-path", &manifest, "--target-dir", BUILD];
-    shell::run(cargo.args(["build", "--release", "--target", TARGET]).args(place))?;
-
-    let built = format!("{BUILD}/{TARGET}/release/dice_wasm.wasm");
-    let bindgen = ["run", "--quiet", "--package", "dice-wasm-bindgen"];
-    let folder = format!("{PACKAGE}/wasm");
-    shell::run(shell::cargo().args(bindgen).args(place).args(["--", &built, &folder]))
+    for (features, folder) in [("", "wasm/roller"), ("whole", "wasm")] {
+        let build = [
+            "build",
+            "--release",
+            "--target",
+            TARGET,
+            "--no-default-features",
+            "--features",
+            features,
+        ];
+        shell::run(cargo_for_webassembly()?.args(build).args(place))?;
+        let (built, folder) =
+            (format!("{BUILD}/{TARGET}/release/dice_wasm.wasm"), format!("{PACKAGE}/{folder}"));
+        let bindgen = ["run", "--quiet", "--package", "dice-wasm-bindgen"];
+        shell::run(shell::cargo().args(bindgen).args(place).args(["--", &built, &folder]))?;
+    }
+    Ok(())
 }
 
 /// A Cargo whose Rust has the target: this one's if it does, or else as `.ci/portable` gets one.

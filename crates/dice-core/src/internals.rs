@@ -111,3 +111,21 @@ pub fn dice_between_choices(trace: &crate::Trace) -> Vec<Vec<Value>> {
 pub fn bulk(value: &Value) -> u64 {
     value.bulk()
 }
+
+/// Whether a die has only the one draw, which adds what it shows.
+#[inline]
+pub fn is_plain(die: &crate::Rolled) -> bool {
+    die.is_plain()
+}
+
+/// The state and the stream of a generator, for a caller that must hold them itself.
+#[inline]
+pub fn words_of(seeded: &crate::Seeded) -> [u128; 2] {
+    [seeded.0.state(), seeded.0.stream()]
+}
+
+/// The generator that has those.
+#[inline]
+pub fn seeded_with([state, stream]: [u128; 2]) -> crate::Seeded {
+    crate::Seeded(rand_pcg::Pcg64Dxsm::from_state(state, stream))
+}

@@ -1,22 +1,29 @@
-//! Rolls, tables, simulations and the rest: answers that are only read and shown.
+//! Tables, simulations and the rest: answers that are only read and shown.
 
 use std::sync::Arc;
 
-use dice_report::internals::{Fault, split, total_of};
+use dice_report::internals::{Fault, Piece, split};
 use dice_report::{Error, Format, Report, Style, Task};
 use pyo3::prelude::*;
 
 use crate::calls::{STACK, apart, here, watch};
 use crate::request::{self, Files, caveats, is_deep, is_long, read, read_request, reporter};
-use crate::values::Outcome;
+use crate::rolls::Throw;
 
 /// One answer to a request.
 #[pyclass(frozen, module = "dice_toolkit._native")]
 pub struct Answer(pub Arc<Report>);
 
+/// A roll, or any other answer.
+#[derive(IntoPyObject)]
+pub enum Any {
+    Roll(Throw),
+    Other(Answer),
+}
+
 /// Each answer to a request, and the JSON of any caveats.
 #[pyfunction]
-pub fn answer(py: Python, request: &str, files: Files) -> PyResult<(Vec<Answer>, Option<String>)> {
+pub fn answer(py: Python, request: &str, files: Files) -> PyResult<(Vec<Any>, Option<String>)> {
     let request = read_request(request, files)?;
     let report = match request.task {
         Task::Roll(_) | Task::Explain(_) if !is_deep(&request) && !is_long(&request) => {
@@ -30,7 +37,11 @@ pub fn answer(py: Python, request: &str, files: Files) -> PyResult<(Vec<Answer>,
         })?,
     };
     let (reports, of_all) = split(report);
-    Ok((reports.into_iter().map(|report| Answer(Arc::new(report))).collect(), caveats(&of_all)?))
+    let any = |piece| match piece {
+        Piece::Roll(rolled) => Any::Roll(Throw(rolled)),
+        Piece::Other(report) => Any::Other(Answer(report.into())),
+    };
+    Ok((reports.into_iter().map(any).collect(), caveats(&of_all)?))
 }
 
 /// Raises if the JSON is not that of a style.
@@ -41,11 +52,6 @@ pub fn check_style(style: &str) -> PyResult<()> {
 
 #[pymethods]
 impl Answer {
-    /// The total, if it is a roll.
-    fn total(&self) -> Option<Outcome> {
-        total_of(&self.0).cloned().map(Outcome)
-    }
-
     /// An array of its one record of the documented JSON.
     fn records(&self, py: Python) -> PyResult<String> {
         here(py, || request::json(&*self.0))
@@ -54,10 +60,7 @@ impl Answer {
     /// It, in a format.
     fn write(&self, py: Python, format: &str, style: &str) -> PyResult<Vec<u8>> {
         let (report, format, style) = (self.0.clone(), read(format)?, read(style)?);
-        match total_of(&report) {
-            Some(_) => here(py, || written(&report, format, &style)),
-            None => apart(py, move |_| written(&report, format, &style)),
-        }
+        apart(py, move |_| written(&report, format, &style))
     }
 }
 

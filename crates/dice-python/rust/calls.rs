@@ -27,7 +27,12 @@ pub fn here<T: Send, E: Into<Fault> + Send>(
     py: Python,
     work: impl FnOnce() -> Result<T, E> + Send,
 ) -> PyResult<T> {
-    let result = py.detach(work);
+    attached(|| py.detach(work))
+}
+
+/// The same, for short work that keeps the GIL.
+pub fn attached<T, E: Into<Fault>>(work: impl FnOnce() -> Result<T, E>) -> PyResult<T> {
+    let result = work();
     match RAISED.take() {
         Some(raised) => Err(raised),
         None => result.map_err(exception),

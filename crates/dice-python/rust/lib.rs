@@ -4,6 +4,9 @@ mod answers;
 mod calls;
 mod odds;
 mod request;
+mod roller;
+mod rolls;
+mod sheet;
 mod values;
 
 use pyo3::prelude::*;
@@ -18,9 +21,13 @@ mod _native {
     #[pymodule_export]
     use crate::answers::{Answer, answer, check_style};
     #[pymodule_export]
-    use crate::odds::{Odds, fold, solve, versus, write_odds};
+    use crate::odds::{Odds, die_of, fold, solve, solve_plainly, versus, write_odds};
     #[pymodule_export]
     use crate::request::unmentioned;
+    #[pymodule_export]
+    use crate::roller::{Expression, Macros, Roller};
+    #[pymodule_export]
+    use crate::rolls::{Throw, roll_plainly};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

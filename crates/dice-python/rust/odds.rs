@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
-use dice_core::{Combined, Error, ErrorKind, Number, Value};
+use dice_core::{Combined, Die, Error, ErrorKind, Expr, Face, Number, Value};
 use dice_odds::internals::foreign;
 use dice_odds::{Distribution, Moment, Options};
 use dice_report::internals::{Subject, options_of, report_of, versus_of};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::answers::{Answer, written};
-use crate::calls::{apart, call_back, here, watch};
+use crate::calls::{apart, call_back, exception, here, watch};
 use crate::request::{self, Files, caveats, is_deep, read, read_request, reporter};
+use crate::rolls::plainly;
 use crate::values::{Big, Bounds, Outcome, Ratio, bounds};
+
+/// About 10 ms.
+const PLAIN_WORK: u64 = 10_000_000;
 
 /// The odds of every result of a roll.
 #[pyclass(frozen, module = "dice_toolkit._native")]
@@ -47,6 +51,31 @@ pub fn solve(py: Python, request: &str, files: Files) -> PyResult<(Vec<Solved>, 
         None => Solved::Empty(subject.name()),
     });
     Ok((solved.collect(), caveats(&of_all)?))
+}
+
+/// The odds of a text that can be read [plainly], unless they are refused.
+#[pyfunction]
+pub fn solve_plainly(
+    py: Python,
+    text: &Bound<PyAny>,
+    numbers: Option<&Bound<PyDict>>,
+) -> PyResult<Option<Odds>> {
+    let Some(roll) = text.extract().ok().and_then(|text| plainly(text, numbers)) else {
+        return Ok(None);
+    };
+    let options = options_of(&dice_report::Limits::default());
+    // A roll that is dear is left to a request, which can be stopped, so little is done twice.
+    let odds = py.detach(|| options.clone().with_fallback(false).with_work(PLAIN_WORK).odds(&roll));
+    Ok(odds.ok().map(|odds| Odds::new(Subject::Roll(roll), odds, options)))
+}
+
+/// The notation of a die with these faces and counts.
+#[pyfunction]
+pub fn die_of(faces: Vec<(Outcome, u64)>) -> PyResult<String> {
+    let die = Die::with_faces(
+        faces.into_iter().map(|(value, count)| Face::new(value.0).with_count(count)),
+    );
+    Ok(Expr::from(die.map_err(exception)?).to_string())
 }
 
 /// The odds of the last state of `step(state, value, *counts)`, over the values that some pools show.
@@ -142,6 +171,12 @@ impl Odds {
         Ok((apart(py, move |_| Ok(request::json(&*odds)?))?, notation))
     }
 
+    /// That of their roll, without its comment, if it can stand within another.
+    fn notation(&self) -> Option<String> {
+        let Subject::Roll(roll) = &self.subject else { return None };
+        (!dice_core::internals::facts(roll).has_calls).then(|| roll.to_string())
+    }
+
     fn name(&self) -> String {
         self.subject.name()
     }
@@ -160,6 +195,10 @@ impl Odds {
     /// The same odds, with other limits.
     fn within(&self, limits: &str) -> PyResult<Self> {
         Ok(Self::new(self.subject.clone(), (*self.odds).clone(), options_of(&read(limits)?)))
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.odds.is_numeric()
     }
 
     fn count(&self) -> usize {
@@ -233,6 +272,10 @@ impl Odds {
             Some(moment) => (moment.exact().map(Ratio), Some(moment.to_f64())),
             None => (None, None),
         }))
+    }
+
+    fn modes(&self) -> Vec<Outcome> {
+        self.odds.modes().into_iter().map(Outcome).collect()
     }
 
     fn quantile(&self, py: Python, share: f64) -> PyResult<Outcome> {

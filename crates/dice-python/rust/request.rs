@@ -58,7 +58,7 @@ pub fn json(value: &impl Serialize) -> Result<String, dice_report::Error> {
 }
 
 /// A setting as a caller would write it: `limits={"work": 100}`.
-fn spell(name: Name) -> String {
+pub fn spell(name: Name) -> String {
     let literal = |value: &str| match value.parse::<f64>() {
         Ok(_) => value.to_owned(),
         Err(_) => format!("{value:?}"),

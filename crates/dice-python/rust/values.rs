@@ -114,7 +114,7 @@ impl<'py> IntoPyObject<'py> for Ratio {
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         let parts = (Big(self.0.unsigned_numerator()), Big(self.0.denominator()));
-        let size = FRACTION.import(py, "fractions", "Fraction")?.call1(parts)?;
+        let size = FRACTION.import(py, VALUES, "Exact")?.call1(parts)?;
         if self.0.is_negative() { size.neg() } else { Ok(size) }
     }
 }

@@ -212,7 +212,6 @@ def test_a_keyword_is_a_variable_if_any_text_has_it():
         (lambda: dice.compare("d6", "d8", chrt="bar"), TypeError, "chrt"),
         (lambda: dice.odds("d20>={ac=15}", AC=20), TypeError, "AC"),
         (lambda: dice.odds("def f(n) = n; f(2)", n=5), TypeError, "{n}"),
-        (lambda: dice.table("{n}+d6", n=dice.odds("d6")), TypeError, "Distribution"),
         (lambda: dice.table("d6", show="variance"), dice.DiceError, "std-dev"),
         (lambda: dice.fair("d6", [1, 2], layout="counts"), dice.DiceError, "faces"),
         (lambda: dice.roll("d6", seed=-1), dice.DiceError, "seed"),

@@ -73,12 +73,16 @@ pub mod internals {
     pub use crate::binding::controls::controls;
     pub use crate::binding::fault::{Fault, read_options, read_options_with, spell_caveats};
     pub use crate::binding::odds::{options_of, report_of, solve, versus_of};
-    pub use crate::binding::rolls::{split, total_of};
+    pub use crate::binding::rolling::{
+        Given, Inline, Macros, Parsed, Reader, Reading, Sheet, Source, Thrower,
+    };
+    pub use crate::binding::rolls::{Piece, split};
     #[cfg(feature = "typescript")]
     pub use crate::binding::typescript::declarations;
     pub use crate::binding::variables::unmentioned;
     pub use crate::parts::figures::Figures;
     pub use crate::parts::odds::Subject;
+    pub use crate::parts::roll::Rolled;
     pub use crate::report::{chances, figures};
     pub use crate::reporter::run_common_task;
     pub use crate::saved::decode;

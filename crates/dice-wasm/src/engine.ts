@@ -1,9 +1,9 @@
 // The WebAssembly's side of each report: running it, keeping it, and recovering from a trap.
 
 import { __wbg_reset_state, Answers } from "../wasm/dice_wasm.js";
-import { DiceError } from "./error.js";
 import type { Progress } from "./options.js";
 import type { Request } from "./request.js";
+import { Instance } from "./rolling/glue.js";
 
 /**
  * JavaScript's collector cannot see how much memory a report holds in WebAssembly, and a bot that
@@ -13,22 +13,23 @@ import type { Request } from "./request.js";
 const MOST_KEPT = 4;
 const kept = new Map<Request, Answers>();
 
-/** Whether the engine ran out of memory or of stack in the middle of Rust. */
-let isUnsound = false;
+export const instance = new Instance(() => {
+  kept.clear();
+  __wbg_reset_state();
+});
 
 /** Lends `use` the answers to a request, and throws any fault as a {@link DiceError}. */
 export function withAnswers<T>(request: Request, use: (answers: Answers) => T): T {
   const cancellations: unknown[] = [];
   try {
-    // Not when it happens, since there may then be no stack left to do it with.
-    if (isUnsound) startAfresh();
+    instance.mend();
     const answers = kept.get(request) ?? run(request, cancellations);
     keep(request, answers);
     // A simulation that is cancelled gives its trials so far, which could not be had again.
     if (cancellations.length === 0) return use(answers);
   } catch (thrown) {
-    isUnsound ||= typeof thrown !== "string";
-    if (cancellations.length === 0) throw errorOf(thrown, request);
+    const error = instance.errorOf(thrown, request.files);
+    if (cancellations.length === 0) throw error;
   }
   throw cancellations[0];
 }
@@ -57,19 +58,4 @@ function keep(request: Request, answers: Answers): void {
     kept.delete(oldest);
     old.free();
   }
-}
-
-function startAfresh(): void {
-  kept.clear();
-  __wbg_reset_state();
-  isUnsound = false;
-}
-
-function errorOf(thrown: unknown, request: Request): unknown {
-  if (typeof thrown === "string") return new DiceError(JSON.parse(thrown), request.files);
-  // Such as an argument that is no string, which never reached Rust.
-  if (thrown instanceof TypeError) return thrown;
-
-  const message = "the work needs more memory or stack than this JavaScript engine gives";
-  return Object.assign(new DiceError({ kind: "limit", message }), { cause: thrown });
 }

@@ -21,6 +21,8 @@ export interface Problem {
   readonly remedies: readonly rust.Remedy[];
   /** All of it as plain text, with the fault underlined, for a terminal or a block of code. */
   readonly rendered: string;
+  /** As Markdown for whoever typed the roll: with no mention, link or fence, and no advice for you. */
+  readonly postable: string;
 }
 
 /** Why a call was refused. */
@@ -35,6 +37,7 @@ export class DiceError extends Error implements Problem {
   declare readonly fixes: Problem["fixes"];
   declare readonly remedies: Problem["remedies"];
   declare readonly rendered: Problem["rendered"];
+  declare readonly postable: Problem["postable"];
 
   /** @internal */
   constructor(fault: Fault, files: Files = new Map()) {
@@ -80,6 +83,7 @@ export function problemOf(fault: Fault, files: Files, heading: string): Problem 
     fixes: fixes.map((fix) => ({ ...fix, span: [place(fix.span[0]), place(fix.span[1])] })),
     remedies,
     rendered: `${heading}: ${fault.rendered ?? message}`,
+    postable: fault.postable ?? "the roll could not be made",
   };
 }
 

@@ -47,6 +47,8 @@ export type {
   Value,
 } from "./generated.js";
 export type * from "./options.js";
+export { Roller } from "./roller.js";
+export * from "./rolling/index.js";
 export type { Report };
 
 /** Rolls each roll, and shows every die. */

@@ -1,4 +1,4 @@
-// The way in for Node, which loads the WebAssembly at once, so that `require` works too.
+// The way in for Node, which loads the WebAssembly at once.
 
 import { readFileSync } from "node:fs";
 import { initSync } from "../wasm/dice_wasm.js";

@@ -29,12 +29,14 @@ try {
     // Sides and faces past 2^53 must not pass through floats.
     seeds: JSON.parse(read("fixtures/seeds/faces.json").replace(/\d+/g, '"$&"')),
     rolls: JSON.parse(read("fixtures/stored/rolls-1.json")),
+    generators: JSON.parse(read("fixtures/stored/generators-1.json")),
     statistics: JSON.parse(read("fixtures/stored/tally-1.json")),
   };
   const json = JSON.stringify(fixtures, (_, value) =>
     typeof value === "bigint" ? `${value}` : value,
   );
   cpSync(join(home, "test/installed"), away, { recursive: true });
+  cpSync(join(home, "examples"), away, { recursive: true });
   writeFileSync(join(away, "fixtures.json"), json);
   writeFileSync(join(away, "package.json"), '{ "type": "module" }');
   writeFileSync(join(away, "manual.test.js"), examples("docs/javascript.md"));
@@ -43,6 +45,7 @@ try {
   run(home, "npm", "pack", "--silent", "--pack-destination", away);
   const archive = readdirSync(away).find((file) => file.endsWith(".tgz"));
   run(away, "npm", "install", "--silent", "--offline", "--no-audit", `./${archive}`);
+  process.env.TOOLS = root;
   run(away, "node", "--test", "--test-reporter=spec");
   const tsc = join(root, "node_modules/.bin/tsc");
   run(away, tsc, "--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "types.ts");

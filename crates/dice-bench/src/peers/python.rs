@@ -46,6 +46,11 @@ impl Python {
     fn install_afresh(&self, base: Option<&Path>, requirement: impl AsRef<OsStr>) -> Result<()> {
         let venv = self.0.ancestors().nth(2).context("the interpreter is in no environment")?;
         output(recent_python(base)?.args(["-m", "venv", "--clear"]).arg(venv))?;
+        self.install(requirement)
+    }
+
+    /// Adds a package to the environment.
+    pub fn install(&self, requirement: impl AsRef<OsStr>) -> Result<()> {
         let mut pip = Command::new(&self.0);
         pip.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]);
         pip.env("CARGO_TARGET_DIR", Path::new(ROOT).join("../../target/python"));
@@ -73,7 +78,8 @@ fn succeeds(command: &mut Command) -> bool {
     command.output().is_ok_and(|output| output.status.success())
 }
 
-fn output(command: &mut Command) -> Result<String> {
+/// What a command prints, if it succeeds.
+pub fn output(command: &mut Command) -> Result<String> {
     let output = command.stderr(Stdio::inherit()).output();
     let output = output.with_context(|| format!("cannot start {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed");

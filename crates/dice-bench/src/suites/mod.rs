@@ -1,6 +1,7 @@
 //! The suites, one to a file.
 
 mod anydice;
+mod bots;
 mod cards;
 mod cliffs;
 mod games;
@@ -56,6 +57,8 @@ pub enum Suite {
     Growth,
     /// The odds suite in WebAssembly, and the web page's size and speed. It needs `cargo xtask web`.
     Web,
+    /// Rolling from Python and in Node, beside d20 and rpg-dice-roller. It needs `cargo xtask web`.
+    Bots,
     /// The odds suite called from Python, beside icepool.
     Python,
 }
@@ -80,6 +83,7 @@ impl Suite {
             Self::Table => table::run(session),
             Self::Growth => growth::run(session),
             Self::Web => web::run(session),
+            Self::Bots => bots::run(session),
             Self::Python => python::run(session),
         }
     }

@@ -24,7 +24,7 @@ from . import _magics
 from ._comparison import Comparison, anydice, compare
 from ._distribution import Distribution
 from ._errors import DiceError, DiceWarning, Fix, LimitError, Remedy
-from ._explanation import Explanation, explain
+from ._explanation import Explanation, ReadyDie, explain, ready_dice
 from ._fairness import Fairness, fair
 from ._magics import load_ipython_extension as load_ipython_extension
 from ._native import VERSION as _VERSION
@@ -32,8 +32,10 @@ from ._odds import fold, odds, process
 from ._records import Die, Versus
 from ._request import Dialect, Limits
 from ._roll import Roll, roll, roll_many
+from ._roller import Expression, InlineRoll, Macros, Roller
+from ._search import Search, Setting, find
 from ._shown import Style
-from ._simulation import Simulation, simulate
+from ._simulation import Simulation, merge, simulate
 from ._strategy import Advice, Situation, Strategy, strategy
 from ._table import Table, table
 from ._values import Bounded, Symbols
@@ -50,12 +52,19 @@ __all__ = [
     "Die",
     "Distribution",
     "Explanation",
+    "Expression",
     "Fairness",
     "Fix",
+    "InlineRoll",
     "LimitError",
     "Limits",
+    "Macros",
+    "ReadyDie",
     "Remedy",
     "Roll",
+    "Roller",
+    "Search",
+    "Setting",
     "Simulation",
     "Situation",
     "Strategy",
@@ -67,9 +76,12 @@ __all__ = [
     "compare",
     "explain",
     "fair",
+    "find",
     "fold",
+    "merge",
     "odds",
     "process",
+    "ready_dice",
     "roll",
     "roll_many",
     "simulate",

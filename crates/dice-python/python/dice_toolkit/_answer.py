@@ -35,7 +35,7 @@ class Answer(Shown):
         natives, caveats = _native.answer(*request)
         answers = [object.__new__(cls) for _ in natives]
         for index, (answer, native) in enumerate(zip(answers, natives, strict=True)):
-            vars(answer).update(_request=request, _index=index, _answer=native)
+            answer._request, answer._index, answer._answer = request, index, native
         warn_of(caveats, with_notes=any(map(has_news, answers)))
         return answers
 
@@ -46,8 +46,8 @@ class Answer(Shown):
         return hash(self._record["notation"])
 
     @cached_property
-    def _answer(self) -> _native.Answer:
-        return _run_again(self._request)[self._index]
+    def _answer(self) -> _native.Answer | _native.Throw:
+        return run_again(self._request)[self._index]
 
     @cached_property
     def _record(self) -> dict[str, Any]:
@@ -75,5 +75,5 @@ def field(name: str, doc: str) -> Any:
 
 # A thousand rolls from one pickle share a request, which should not be run a thousand times.
 @lru_cache(maxsize=1)
-def _run_again(request: Request) -> list[_native.Answer]:
+def run_again(request: Request) -> list[_native.Answer | _native.Throw]:
     return _native.answer(*request)[0]

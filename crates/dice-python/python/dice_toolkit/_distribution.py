@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
+import json
 import math
+import operator
+import random
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, overload
 
 from . import _native
 from ._errors import DiceError, DiceWarning, warn
 from ._records import Versus
+from ._request import Request, seed_or_fresh
 from ._shown import Charted, index_of, optional
 from ._truth import truth_of
-from ._values import Bounded, Number, Value, chance_of, is_number, ratio_of, refuse_series
+from ._values import Bounded, Exact, Number, Value, chance_of, is_number, key_of, ratio_of, refuse_series
 
 if TYPE_CHECKING:
     import pandas
 
 _LONGEST_NAME = 60
+# A die has at most so many sides, and its text must fit beside a roll.
+_MOST_SIDES, _MOST_FACES = 2**63 - 1, 1000
+_Test: TypeAlias = "Callable[[Value], object] | Iterable[Value] | Number"
+_PART_BY_PART = {"+": operator.add, "-": operator.sub}
 _Method: TypeAlias = "Callable[[Distribution, Distribution | Number], Distribution]"
 
 
@@ -39,7 +49,7 @@ class Distribution(Charted, Mapping[Value, Fraction]):
     (Fraction(3, 4), Fraction(15, 16))
 
     In `+ - * / // % **` each side is rolled on its own, so `d6 + d6` is `2d6`, and `2 * d6` is one die
-    doubled. `3 @ d6` is the sum of three. A chance that is not exact is a `Bounded`.
+    doubled. `3 @ d6` is the sum of three. Tuples add part by part. A chance that is not exact is a `Bounded`.
     """
 
     # Otherwise NumPy would take it for a sequence in `numpy.int64(2) * odds`.
@@ -84,7 +94,7 @@ class Distribution(Charted, Mapping[Value, Fraction]):
     @cached_property
     def unresolved(self) -> Fraction:
         """The chance that no listed result holds. It is 0 unless the roll has no end, or is approximated."""
-        return Fraction(self._odds.unresolved_ways(), self.total_ways)
+        return Exact(self._odds.unresolved_ways(), self.total_ways)
 
     @property
     def condition(self) -> Fraction | None:
@@ -142,6 +152,74 @@ class Distribution(Charted, Mapping[Value, Fraction]):
         """The lowest result that half of the rolls do not pass."""
         return self.quantile(0.5)
 
+    @property
+    def mode(self) -> Value:
+        """The likeliest result. Of several, it is the lowest."""
+        return self._odds.modes()[0]
+
+    @cached_property
+    def marginals(self) -> tuple[Distribution, ...]:
+        """The odds of each part, if every result is a tuple of one length.
+
+        >>> dice.odds("let p = 2d6; tuple(min(p), max(p))").marginals[1] == dice.odds("2d6kh")
+        True
+        """
+        if _length_of(self) is None:
+            raise DiceError("only odds whose results are all tuples of one length have marginals")
+        return tuple(self.map(operator.itemgetter(at)) for at in range(len(next(iter(self)))))
+
+    @overload
+    def sample(self, size: None = None, *, seed: int | None = None) -> Value: ...
+    @overload
+    def sample(self, size: int, *, seed: int | None = None) -> list[Value]: ...
+    def sample(self, size: int | None = None, *, seed: int | None = None) -> Any:
+        """A random result, or a list of them, each with its exact chance. What is unresolved never comes."""
+        results, ends = self._running_ways
+        draw = random.Random(int(seed_or_fresh(seed))).randrange
+        drawn = [results[bisect_right(ends, draw(ends[-1]))] for _ in range(1 if size is None else size)]
+        return drawn[0] if size is None else drawn
+
+    def highest(self, rolls: int, keep: int = 1) -> Distribution:
+        """The sum of the highest `keep` of so many rolls.
+
+        >>> dice.odds("d6").highest(4, keep=3) == dice.odds("4d6dl")
+        True
+        """
+        return self._kept(rolls, keep, "highest")
+
+    def lowest(self, rolls: int, keep: int = 1) -> Distribution:
+        """The sum of the lowest `keep` of so many rolls."""
+        return self._kept(rolls, keep, "lowest")
+
+    def explode(self, on: _Test | None = None, *, limit: int | None = None) -> Distribution:
+        """Roll again and add, for as long as the result is the highest, or is `on` a list or passes a test.
+
+        >>> dice.odds("d6").explode().mean
+        Fraction(21, 5)
+        """
+        if on is None and self.unresolved:
+            raise DiceError("these odds have no highest result; say what they explode `on`")
+        again = [max(self)] if on is None else self._those(on)
+        if not again:
+            return self
+        faces = ",".join(f"exact({ratio_of(value)})" for value in again)
+        rule = f".compounds.one_of({faces})" + ("" if limit is None else f".limit({operator.index(limit)})")
+        text = f"{self._die}{rule}" if self._die else f"def one = {self._as_variable()}; d:one{rule}"
+        return _solved(text, f"{_as_operand(self)} exploding")
+
+    def reroll(self, on: _Test, *, limit: int | None = 1) -> Distribution:
+        """Roll again if the result is `on` a list or passes a test: once, or with no `limit` until it is not.
+
+        >>> dice.odds("d6").reroll([1, 2]) == dice.odds("d6r2")
+        True
+        """
+        again, odds = set(self._those(on)), self
+        if limit is None:
+            odds = self.given(lambda value: value not in again)
+        for _ in range(limit or 0):
+            odds = self._or_else(again, odds)
+        return _named(odds._odds, f"{_as_operand(self)} rerolled")
+
     def quantile(self, share: Number) -> int | Fraction:
         """The lowest result that this share of the rolls, from 0 to 1, does not pass."""
         found = self._odds.quantile(float(share))
@@ -185,11 +263,11 @@ class Distribution(Charted, Mapping[Value, Fraction]):
         return series
 
     def __getitem__(self, value: Value) -> Fraction:
-        low = Fraction(self._ways[value], self.total_ways)
+        low = Exact(self._ways[key_of(value)], self.total_ways)
         return Bounded(low, low + self.unresolved) if self.unresolved else low
 
     def __contains__(self, value: object) -> bool:
-        return value in self._ways
+        return key_of(value) in self._ways
 
     def __iter__(self) -> Iterator[Value]:
         return iter(self._odds.outcomes())
@@ -237,6 +315,44 @@ class Distribution(Charted, Mapping[Value, Fraction]):
         return dict(zip(self._odds.outcomes(), self._odds.ways(), strict=True))
 
     @cached_property
+    def _running_ways(self) -> tuple[list[Value], list[int]]:
+        return list(self._ways), list(accumulate(self._ways.values()))
+
+    @cached_property
+    def _die(self) -> str | None:
+        """One die with these odds, if there can be one."""
+        if self.unresolved or len(self) > _MOST_FACES:
+            return None
+        unit = math.gcd(*self._ways.values())
+        faces = [(value, ways // unit) for value, ways in self._ways.items()]
+        return _native.die_of(faces) if self.total_ways // unit <= _MOST_SIDES else None
+
+    def _as_variable(self) -> str:
+        """A roll with these odds, which is a total and no pool."""
+        roll = self._die or self._odds.notation()
+        if roll is None:
+            raise DiceError(f"{self.name!r} is too fine to be one die; write it in the notation")
+        return f"sum({roll})" if self._odds.is_numeric() else f"({roll})"
+
+    def _kept(self, rolls: int, keep: int, end: str) -> Distribution:
+        rolls, keep = operator.index(rolls), operator.index(keep)
+        pool = (
+            f"{rolls}{self._die}"
+            if self._die and self._die[0] == "d"
+            else f"repeat({rolls}, {self._as_variable()})"
+        )
+        return _solved(f"{pool}.keep_{end}({keep})", f"{end} {keep} of {rolls} @ {_as_operand(self)}")
+
+    def _those(self, on: _Test) -> list[Value]:
+        if callable(on):
+            return [value for value in self if on(value)]
+        listed = [on] if is_number(on) or isinstance(on, str) else on
+        return [key_of(value) for value in listed if value in self]  # type: ignore[union-attr]
+
+    def _or_else(self, again: set[Value], other: Distribution) -> Distribution:
+        return self.map(lambda value: other if value in again else value)
+
+    @cached_property
     def _moments(self) -> list[Fraction | float | None]:
         return [near if exact is None else exact for exact, near in self._odds.moments()]
 
@@ -266,8 +382,46 @@ def native_of(odds: Distribution | Value) -> _native.Odds:
 def _operate(left: Distribution | Number, sign: str, right: Distribution | Number) -> Distribution:
     if not all(isinstance(side, Distribution) or is_number(side) for side in (left, right)):
         return NotImplemented  # type: ignore[no-any-return]
-    odds = native_of(left).operate(sign, native_of(right))
-    return _named(odds, f"{_as_operand(left)} {sign} {_as_operand(right)}")
+    name = f"{_as_operand(left)} {sign} {_as_operand(right)}"
+    if isinstance(right, Distribution) and (length := _length_of(right)):
+        if sign == "@":
+            counts = wrap(native_of(left))
+            return _named(counts.map(lambda count: _sum_of_tuples(count, right, length))._odds, name)
+        if sign in _PART_BY_PART and isinstance(left, Distribution) and _length_of(left) == length:
+            return _named(left.combine(right, lambda a, b: tuple(map(_by_part(sign), a, b)))._odds, name)
+    return _named(native_of(left).operate(sign, native_of(right)), name)
+
+
+def _length_of(odds: Distribution) -> int | None:
+    """That of every result, if they are all tuples of one length."""
+    if odds._odds.is_numeric():
+        return None
+    lengths = {len(value) if isinstance(value, tuple) else None for value in odds}
+    return lengths.pop() if len(lengths) == 1 else None
+
+
+def _by_part(sign: str) -> Callable[[Value, Value], Value]:
+    def operate(ours: Value, theirs: Value) -> Value:
+        if not (is_number(ours) and is_number(theirs)):
+            raise DiceError(f"only tuples of numbers take `{sign}`")
+        return _PART_BY_PART[sign](ours, theirs)
+
+    return operate
+
+
+def _sum_of_tuples(count: Value, each: Distribution, length: int) -> Distribution:
+    if not isinstance(count, int) or count < 0:
+        raise DiceError(f"the count before `@` must be a whole number from 0, not {count}")
+    total = Distribution([(0,) * length])
+    for _ in range(count):
+        total += each
+    return total
+
+
+def _solved(text: str, name: str) -> Distribution:
+    (odds,), _ = _native.solve(*Request(json.dumps({"task": {"odds": {}}, "expressions": [text]}), ()))
+    assert not isinstance(odds, str)
+    return _named(odds, name)
 
 
 def _named(odds: _native.Odds, name: str) -> Distribution:

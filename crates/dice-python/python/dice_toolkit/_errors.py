@@ -41,10 +41,17 @@ class _Fault(Exception):
     remedies: tuple[Remedy, ...] = ()
     file: str | None = None
     line: int | None = None
+    # A fault in the arguments is none of the player's business.
+    _postable = "the roll could not be made"
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.message = message
+
+    @property
+    def postable(self) -> str:
+        """It as Markdown for whoever typed the roll: with no mention, link or fence, and no advice for you."""
+        return self._postable
 
 
 class DiceError(_Fault, ValueError):
@@ -121,6 +128,7 @@ def _filled(kind: type[_F], fields: dict[str, Any]) -> _F:
     fault = kind(fields["rendered"].rstrip())
     for name in ("message", "hint", "text", "file", "line"):
         setattr(fault, name, fields[name])
+    fault._postable = fields["postable"]
     fault.span = fields["span"] and in_characters(fields["span"])
     fault.fixes = tuple(
         Fix(in_characters(fix["span"]), fix["text"], fix["effect"]) for fix in fields["fixes"]

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
+from . import _native
 from ._answer import Answer, field
 from ._request import Dialect, Limits, Text, Variable, only, request_for
 from ._values import read_number
@@ -65,3 +68,27 @@ def explain(
         limits=limits,
     )
     return only(Explanation._all_for(request), "explain them one at a time")
+
+
+class ReadyDie(NamedTuple):
+    """A ready-made die, which a roll names as `d:coin`."""
+
+    name: str
+    notation: str
+    description: str
+    sides: int
+    numeric: bool
+
+
+def ready_dice() -> dict[str, ReadyDie]:
+    """The ready-made dice, by name.
+
+    >>> dice.ready_dice()["coin"].sides
+    2
+    """
+    answers, _ = _native.answer('{"task": {"list": {}}}', ())
+    records = [record for answer in answers for record in json.loads(answer.records())]
+    return {
+        it["name"]: ReadyDie(it["name"], it["notation"], it["description"], int(it["sides"]), it["numeric"])
+        for it in records
+    }

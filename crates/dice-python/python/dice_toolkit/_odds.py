@@ -27,6 +27,10 @@ def odds(
     >>> dice.odds("d20 + {bonus}", bonus=5).at_least(15)
     Fraction(11, 20)
     """
+    if definitions is None and not (variables or dialect or limits):
+        solved = _native.solve_plainly(text, keywords)
+        if solved is not None:
+            return wrap(solved)
     request = request_for(
         "odds",
         {},
@@ -45,6 +49,7 @@ def fold(
     start: Value,
     step: Callable[..., Value],
     *,
+    every_face: bool = False,
     variables: Mapping[str, Variable] | None = None,
     definitions: Text | None = None,
     limits: Limits | None = None,
@@ -54,7 +59,8 @@ def fold(
 
     `step(state, value, count)` is called for each value that the dice show, highest first, with how many
     show it, and gives the next state. With several pools it gets a count for each. The result is the last
-    state. No hands are listed, so the less a state holds, the larger the pools can be.
+    state. No hands are listed, so the less a state holds, the larger the pools can be. With
+    `every_face` it is also called for the values that the pools could show and do not, with counts of 0.
 
     >>> pairs = dice.fold("20d10", 0, lambda found, value, count: found + count // 2)
     >>> round(float(pairs.at_least(9)), 4)
@@ -74,7 +80,32 @@ def fold(
     def next_state(state: Value, *shown: Value) -> Value:
         return step(shaped_like(start, state), *shown)
 
-    return wrap(_native.fold(notations, start, next_state, json_of(limits)))
+    def run(first: Value, step: Callable[..., Value]) -> Distribution:
+        return wrap(_native.fold(notations, first, step, json_of(limits)))
+
+    if not every_face:
+        return run(start, next_state)
+
+    seen: set[Value] = set()
+
+    def note(state: Value, value: Value, *counts: int) -> Value:
+        seen.add(value)
+        return state
+
+    run(0, note)
+    faces = list(Distribution(seen))[::-1] if seen else []
+    places, none = {face: at for at, face in enumerate(faces)}, (0,) * len(notations)
+
+    def catch_up(held: Value, end: int) -> Value:
+        place, state = held
+        for face in faces[place:end]:
+            state = next_state(state, face, *none)
+        return state
+
+    def after_the_unrolled(held: Value, value: Value, *counts: int) -> Value:
+        return places[value] + 1, next_state(catch_up(held, places[value]), value, *counts)
+
+    return run((0, start), after_the_unrolled).map(lambda held: catch_up(held, len(faces)))
 
 
 def process(

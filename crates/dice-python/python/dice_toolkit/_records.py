@@ -43,6 +43,25 @@ class Die(StandsForValue):
         return self.value
 
 
+PLAIN_DIE = vars(
+    Die(
+        sides=1,
+        face=1,
+        value=1,
+        text=None,
+        earlier=(),
+        kept=True,
+        added=False,
+        exploded=False,
+        success=False,
+        failure=False,
+        critical_success=False,
+        critical_failure=False,
+    )
+)
+"""The fields from which the native module makes a die."""
+
+
 class Versus(NamedTuple):
     """The chances that one roll is higher than another, equal to it, and lower."""
 

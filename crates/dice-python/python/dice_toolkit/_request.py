@@ -9,11 +9,14 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypedDict, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, TypedDict, TypeGuard, TypeVar
 
 from . import _native
 from ._errors import DiceError
-from ._values import Number, ratio_of
+from ._values import Number, plain, ratio_of
+
+if TYPE_CHECKING:
+    from ._distribution import Distribution
 
 _MOST_VALUES = 100_000
 
@@ -59,8 +62,8 @@ File: TypeAlias = os.PathLike[str] | Readable
 Text: TypeAlias = str | File
 """A roll; or a `.dice` file, whose rolls are run."""
 Dialect: TypeAlias = Literal["native", "roll20", "foundry", "avrae", "crapshoot"]
-Variable: TypeAlias = Number | str
-Sweep: TypeAlias = Variable | Iterable[Variable]
+Variable: TypeAlias = "Number | str | Distribution"
+Sweep: TypeAlias = "Variable | Iterable[Variable]"
 
 _T = TypeVar("_T")
 
@@ -87,7 +90,7 @@ def request_for(
     """A request for a task. Options that are `None` are left out."""
     expressions, files = [], list(files)
     if definitions is not None:
-        files.append(_definitions_in(definitions))
+        files.append(definitions_in(definitions))
     has_file_of_rolls = False
     for roll in rolls:
         if isinstance(roll, str):
@@ -104,7 +107,9 @@ def request_for(
     fields: dict[str, object] = {"task": {task: _set_in(options)}, "expressions": expressions}
     if variables or keywords:
         both = {**(variables or {}), **(keywords or {})}
-        fields["variables"] = {name: spell_each(name, values) for name, values in both.items()}
+        spelt = {name: spell_each(name, values) for name, values in both.items()}
+        fields["variables"] = spelt
+        files += _definitions_of(value for values in spelt.values() for value in values)
     if dialect is not None:
         fields["dialect"] = dialect
     if limits:
@@ -148,27 +153,29 @@ def seed_or_fresh(seed: int | None) -> int:
     """The caller's seed, or one from the operating system."""
     if seed is None:
         return secrets.randbits(64)
+    seed = plain(seed)
     if not isinstance(seed, numbers.Integral) or not 0 <= int(seed) < 2**64:
         raise DiceError(f"a `seed` is a whole number from 0 to 2**64 - 1, not {seed!r}")
-    return seed
+    return int(seed)
 
 
 def spell_each(name: str, values: Sweep) -> list[str]:
     """`range(1, 3)` as `["1", "2"]`, and a lone value as a list of one."""
-    if isinstance(values, Mapping):
+    if isinstance(values, Mapping) and is_many(values):
         raise TypeError(f"`{name}` takes numbers or strings, not a {type(values).__name__}")
     listed = list(islice(values, _MOST_VALUES + 1)) if is_many(values) else [values]
     if not 0 < len(listed) <= _MOST_VALUES:
         raise DiceError(f"`{name}` needs from 1 to {_MOST_VALUES:,} values")
     try:
-        return [value if isinstance(value, str) else str(ratio_of(value)) for value in listed]
+        return [_spell(plain(value)) for value in listed]
     except TypeError:
         raise TypeError(f"`{name}` takes numbers or strings") from None
 
 
 def is_many(values: object) -> TypeGuard[Iterable[Any]]:
-    """Whether it is a list or the like, and not one number, text or file."""
-    return isinstance(values, Iterable) and not isinstance(values, str | bytes) and not is_file(values)
+    """Whether it is a list or the like, and not one number, text, distribution or file."""
+    is_one = isinstance(values, str | bytes) or hasattr(values, "_as_variable") or is_file(values)
+    return isinstance(values, Iterable) and not is_one and getattr(values, "shape", None) != ()
 
 
 def is_file(file: object) -> bool:
@@ -189,7 +196,30 @@ def read_file(file: File) -> tuple[str, bytes]:
     return name.encode(errors="replace").decode(), contents
 
 
-def _definitions_in(definitions: Text) -> tuple[str, bytes]:
+class Defined(str):
+    """The name of a definition that stands for a distribution, so that a table is headed by that name."""
+
+    name: str
+    body: str
+
+
+def _spell(value: Any) -> str:
+    if not hasattr(value, "_as_variable"):
+        return value if isinstance(value, str) else str(ratio_of(value))
+    defined = Defined("$" + json.dumps(" ".join(value.name.split()), ensure_ascii=False))
+    defined.name, defined.body = value.name, value._as_variable()
+    return defined
+
+
+def _definitions_of(values: Iterable[str]) -> list[tuple[str, bytes]]:
+    bodies: dict[str, str] = {}
+    for value in values:
+        if isinstance(value, Defined) and bodies.setdefault(value, value.body) != value.body:
+            raise DiceError(f"two distributions are called {value.name!r}; tell them apart with named()")
+    return [("distributions", f"def {name} = {body}".encode()) for name, body in bodies.items()]
+
+
+def definitions_in(definitions: Text) -> tuple[str, bytes]:
     if not isinstance(definitions, str):
         return read_file(definitions)
     if definitions.endswith(".dice") and "def " not in definitions:
@@ -208,5 +238,7 @@ def _set_in(options: Mapping[str, object]) -> dict[str, object]:
 
 def _plain(option: Any) -> object:
     """What JSON lacks, such as NumPy's numbers."""
+    if isinstance(plain(option), bool | str):
+        return plain(option)
     number = ratio_of(option)
     return number.numerator if number.denominator == 1 else float(number)

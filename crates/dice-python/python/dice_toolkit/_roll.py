@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
-from ._answer import Answer, field
+from . import _native
+from ._answer import Answer, field, run_again
 from ._records import Die
-from ._request import Dialect, Limits, Text, Variable, only, request_for, seed_or_fresh, several
+from ._request import Dialect, Limits, Request, Text, Variable, only, request_for, seed_or_fresh, several
+from ._shown import Format
 from ._truth import StandsForValue
 from ._values import Value, read_entry, read_value
 
@@ -27,17 +29,31 @@ class Roll(StandsForValue, Answer):
     comment: str | None = field("comment", "The `to hit` of `d20 # to hit`.")
     natural_d20: int | None = field("natural_d20", "The first kept d20 as it fell, if there is one.")
 
-    @cached_property
+    _throw: _native.Throw | None = None
+    """It is `None` in a pickle, whose figures are those of its record."""
+    _dice: tuple[Die, ...] | None = None
+
+    @property
     def total(self) -> Value:
         """The result. A comparison gives 1 or 0."""
-        if "_record" in vars(self):
+        if self._throw is None:
             return read_value(self._record["total"], self._record.get("exact"))
-        return self._answer.total()
+        return self._throw.total()
 
-    @cached_property
+    @property
     def dice(self) -> tuple[Die, ...]:
         """Every die, in the order rolled."""
-        return tuple(map(_die_of, self._record["dice"]))
+        dice = self._dice
+        if dice is None:
+            dice = None if self._throw is None else self._throw.dice()
+            dice = self._dice = tuple(map(_die_of, self._record["dice"])) if dice is None else dice
+        return dice
+
+    def format(self, format: Format = "text") -> str:
+        """What the `dice` command would write with that `--format`."""
+        if self._throw is None or self._style or format not in ("markdown", "text"):
+            return super().format(format)
+        return self._throw.line(format == "markdown") + "\n"
 
     @property
     def faces(self) -> tuple[int, ...]:
@@ -67,6 +83,29 @@ class Roll(StandsForValue, Answer):
     def _stands_for(self) -> Value:
         return self.total
 
+    @property
+    def _answer(self) -> _native.Answer | _native.Throw:
+        return self._throw or run_again(self._request)[self._index]
+
+    @_answer.setter
+    def _answer(self, throw: _native.Throw) -> None:
+        self._throw = throw
+
+    def _stored(self) -> dict[str, Any]:
+        if not hasattr(self, "_request"):
+            # Its notation stands alone, and its faces give it again.
+            text = self.notation + (f" # {' '.join(self.comment.split())}" if self.comment else "")
+            task = {"roll": {"faces": self.faces, "choices": self.choices}}
+            self._request, self._index = Request(json.dumps({"task": task, "expressions": [text]}), ()), 0
+        return super()._stored()
+
+
+def roll_of(throw: _native.Throw) -> Roll:
+    """The native module's roll, as a user's."""
+    made = object.__new__(Roll)
+    made._throw = throw
+    return made
+
 
 def roll(
     text: Text,
@@ -89,6 +128,10 @@ def roll(
     >>> stat.total, [die.value for die in stat.dice if die.kept]
     (14, [5, 3, 6])
     """
+    if faces is None and choices is None and definitions is None and not (variables or dialect or limits):
+        throw = _native.roll_plainly(text, keywords, seed if seed is None else seed_or_fresh(seed))
+        if throw is not None:
+            return roll_of(throw)
     options = {"seed": seed_or_fresh(seed)} if faces is None else {"seed": seed, "faces": list(faces)}
     request = request_for(
         "roll",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import json
 import os
+import sys
 from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, get_args
@@ -95,7 +96,12 @@ class Shown:
         Path(path).write_bytes(self._write(format))
 
     def __str__(self) -> str:
-        return self.format().rstrip("\n")
+        text, encoding = self.format().rstrip("\n"), getattr(sys.stdout, "encoding", None) or "utf-8"
+        # On Windows, output that goes to a file or a pipe is in cp1252, which has no `█`.
+        if not text.isascii() and text.encode(encoding, "replace").decode(encoding) != text:
+            text = self.styled(ascii=True).format().rstrip("\n")
+            return text.encode(encoding, "backslashreplace").decode(encoding)
+        return text
 
     def __copy__(self) -> Self:
         return self
@@ -115,7 +121,7 @@ class Shown:
     def _repr_mimebundle_(
         self, include: Container[str] | None = None, exclude: Container[str] | None = None
     ) -> dict[str, object]:
-        bundle = {"text/plain": str(self), **self._rich_forms()}
+        bundle = {"text/plain": self.format().rstrip("\n"), **self._rich_forms()}
         return {
             kind: form
             for kind, form in bundle.items()

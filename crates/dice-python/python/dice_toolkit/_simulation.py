@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._answer import Answer, field
-from ._request import Dialect, Limits, Request, Text, Variable, only, request_for, seed_or_fresh
+from ._errors import DiceError
+from ._request import Dialect, Limits, Request, Text, Variable, json_of, only, request_for, seed_or_fresh
 from ._shown import Charted, index_of, optional
 from ._truth import truth_of
-from ._values import Value, read_entry
+from ._values import Value, key_of, read_entry
 
 if TYPE_CHECKING:
     import pandas
@@ -56,7 +57,7 @@ class Simulation(Mapping[Value, int], Answer, Charted):
         return frame
 
     def __getitem__(self, value: Value) -> int:
-        return self._counts[value]
+        return self._counts[key_of(value)]
 
     def __iter__(self) -> Iterator[Value]:
         return iter(self._counts)
@@ -93,6 +94,7 @@ def simulate(
     confidence: float = 0.95,
     rolls: bool = False,
     threads: int | None = None,
+    shard: tuple[int, int] | None = None,
     chart: Literal["bar", "line", "scatter", "compare"] | None = None,
     variables: Mapping[str, Variable] | None = None,
     definitions: Text | None = None,
@@ -104,12 +106,16 @@ def simulate(
 
     With a `precision` it stops once the mean is known to within that, and `trials` is the most that it may
     take. `rolls` keeps each result in order. The chart "compare" draws the exact odds over the trials.
+    `shard=(2, 4)` rolls the second of four shares of the trials, which `merge` joins.
 
     >>> low, high = dice.simulate("4d6dl", 1e6, seed=1, confidence=0.999).mean_interval
     >>> low < dice.odds("4d6dl").mean < high
     True
     """
+    if shard is not None and seed is None:
+        raise DiceError("the shards of one run need one `seed`")
     options = {
+        "shard": None if shard is None else "{}/{}".format(*shard),
         "trials": trials,
         "seed": seed_or_fresh(seed),
         "precision": None if precision is None else {"mean": precision},
@@ -129,3 +135,21 @@ def simulate(
         limits=limits,
     )
     return only(Simulation._all_for(request), "simulate them one at a time")
+
+
+def merge(
+    simulations: Iterable[Simulation], /, *, confidence: float | None = None, limits: Limits | None = None
+) -> Simulation:
+    """Join some simulations of one roll. All the shards of a run give just what the whole run would.
+
+    >>> shards = [dice.simulate("4d6dl", 10_000, seed=1, shard=(i, 3)) for i in (1, 2, 3)]
+    >>> dice.merge(shards) == dice.simulate("4d6dl", 10_000, seed=1)
+    True
+    """
+    files = tuple(
+        (f"simulation {at}", json.dumps(it._record).encode()) for at, it in enumerate(simulations, 1)
+    )
+    if not files:
+        raise DiceError("there is no simulation to merge")
+    request = {"task": {"merge": {"confidence": confidence}}, "limits": json.loads(json_of(limits))}
+    return Simulation._all_for(Request(json.dumps(request), files))[0]

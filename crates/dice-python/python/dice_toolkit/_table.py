@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -13,7 +15,7 @@ from ._errors import DiceError
 from ._explanation import explain
 from ._request import Dialect, Limits, Sweep, Text, is_many, request_for, several, spell_each
 from ._shown import Charted, index_of, optional
-from ._values import Number, Value, ratio_of, read_entry, read_fraction, read_number
+from ._values import Number, Value, key_of, ratio_of, read_entry, read_fraction, read_number
 
 if TYPE_CHECKING:
     import pandas
@@ -59,7 +61,7 @@ class Table(Mapping[Any, Figure], Answer, Charted):
         return frame
 
     def __getitem__(self, key: Any) -> Figure:
-        return _figure_of(self._cells[(key,) if len(self._axes) == 1 else key])
+        return _figure_of(self._cells[key_of((key,) if len(self._axes) == 1 else key)])
 
     def __iter__(self) -> Iterator[Any]:
         return (key[0] if len(key) == 1 else key for key in self._cells)
@@ -96,7 +98,7 @@ class Table(Mapping[Any, Figure], Answer, Charted):
     @cached_property
     def _cells(self) -> dict[tuple[Value, ...], dict[str, Any]]:
         return {
-            tuple(place[axis] if axis in place else self._asked[axis] for axis in self._axes): cell
+            tuple(_name_of(place[axis] if axis in place else self._asked[axis]) for axis in self._axes): cell
             for place, cell in self._places
         }
 
@@ -127,7 +129,7 @@ def table(
 ) -> Table:
     """The odds of some rolls as their variables run through their values. A dict names the rolls.
 
-    A value is a number, or a string with a roll, a definition's name or a text. `show`, `quantile`,
+    A value is a number, a `Distribution`, or a string with a roll, a definition's name or a text. `show`, `quantile`,
     `at_least`, `at_most` and `exactly` say what a cell holds; if they ask several things, the last part of
     a key is a heading such as "Mean". With none, it is the chance of a comparison, the mean of any other
     number, or the chance of each text. `fractions` prints exact figures.
@@ -143,7 +145,7 @@ def table(
     def listed(kind: str, name: str, values: Sweep) -> list[str]:
         spelt = spell_each(name, values)
         if is_many(values):
-            asked[_axis_of(kind, name)] = _value_of(spelt[0])
+            asked[_axis_of(kind, name)] = value_of(spelt[0])
         return spelt
 
     given = {name: listed("variable", name, values) for name, values in (variables or {}).items()}
@@ -198,11 +200,18 @@ def _axis_of(kind: str, name: str) -> _Axis:
     return kind, name if kind == "variable" else kind.replace("-", "_")
 
 
-def _value_of(spelt: str) -> Value:
+def _name_of(key: Value) -> Value:
+    """A distribution is passed as the quoted name of a definition."""
+    is_quoted = isinstance(key, str) and re.fullmatch(r'\$"(?:[^"\\]|\\["\\])*"', key)
+    return json.loads(key[1:], strict=False) if is_quoted else key
+
+
+def value_of(spelt: str) -> Value:
+    """What a variable was given, from how it was passed."""
     try:
         return read_number(spelt)
     except (ArithmeticError, ValueError):
-        return spelt
+        return _name_of(str(spelt))
 
 
 def _figure_of(cell: dict[str, Any]) -> Figure:

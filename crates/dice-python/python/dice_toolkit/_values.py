@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import sys
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -21,7 +22,27 @@ text of the roll, so a union would only make every caller cast."""
 Number: TypeAlias = int | Fraction | float | Decimal
 
 
-class Bounded(Fraction):
+if sys.version_info >= (3, 12):
+    Exact = Fraction
+else:
+
+    class Exact(Fraction):
+        """A `Fraction` that takes a format such as `.1%`, as those of a later Python do."""
+
+        __slots__ = ()
+
+        def __format__(self, spec: str) -> str:
+            is_of_a_float = spec.endswith(tuple("eEfFgG%"))
+            return format(float(self) if is_of_a_float else str(self), spec)
+
+        def __repr__(self) -> str:
+            return repr(Fraction(self))
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return Fraction, (self.numerator, self.denominator)
+
+
+class Bounded(Exact):
     """A chance that is not exact, as when dice explode without end. It lies from `low` to `high`.
 
     It is a `Fraction` of the value `low`, and arithmetic on it gives plain fractions.
@@ -43,7 +64,7 @@ class Bounded(Fraction):
     @property
     def low(self) -> Fraction:
         """The least that the chance may be."""
-        return Fraction(self)
+        return Exact(self)
 
     @property
     def high(self) -> Fraction:
@@ -111,16 +132,29 @@ def chance_of(bounds: tuple[Fraction, Fraction | None]) -> Fraction:
     return low if high is None else Bounded(low, high)
 
 
+def plain(value: Any) -> Any:
+    """What one of NumPy's booleans or arrays of no dimensions stands for. Anything else stays as it is."""
+    is_wrapped = getattr(value, "shape", None) == () and not isinstance(value, numbers.Real)
+    return value.item() if is_wrapped else value
+
+
+def key_of(key: Any) -> Any:
+    """A result as a mapping holds it: `0.1` is a tenth."""
+    key = plain(key)
+    if isinstance(key, tuple):
+        return tuple(map(key_of, key))
+    is_rounded = is_number(key) and not isinstance(key, numbers.Rational)
+    return ratio_of(key) if is_rounded and math.isfinite(key) else key
+
+
 def is_number(number: object) -> bool:
     """Whether `ratio_of` can read it."""
-    return isinstance(number, numbers.Real | Decimal)
+    return isinstance(plain(number), numbers.Real | Decimal)
 
 
 def ratio_of(number: Any) -> Fraction:
     """Any of Python's or NumPy's numbers. A float is what its writer meant: `1 / 3` is a third."""
-    # NumPy's `True` is no number, but knows which one it stands for.
-    if not is_number(number) and getattr(number, "shape", None) == ():
-        number = number.item()
+    number = plain(number)
     if isinstance(number, numbers.Rational):
         return Fraction(int(number.numerator), int(number.denominator))
     if not is_number(number):
@@ -134,7 +168,7 @@ def ratio_of(number: Any) -> Fraction:
 
 def result_ratio_of(number: object) -> tuple[int, int]:
     """The two parts of a number that is to be a result. The native module calls this."""
-    if not is_number(number) and not hasattr(number, "shape"):
+    if not is_number(number):
         raise TypeError(f"a result is a number, a string, a tuple or Symbols, not {type(number).__name__}")
     ratio = ratio_of(number)
     return ratio.numerator, ratio.denominator
@@ -158,7 +192,7 @@ def refuse_series(series: object, choices: str) -> None:
 def read_fraction(text: str) -> Fraction:
     """The `7/2` of a record. `Fraction` itself refuses a text of over 4,300 digits."""
     above, _, below = text.partition("/")
-    return Fraction(int(Decimal(above)), int(Decimal(below or 1)))
+    return Exact(int(Decimal(above)), int(Decimal(below or 1)))
 
 
 def read_number(text: str) -> int | Fraction:

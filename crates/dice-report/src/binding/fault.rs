@@ -1,6 +1,7 @@
 //! An error or a warning, on its way to another language.
 
 use annotate_snippets::Level;
+use dice_core::format::Markdown;
 use dice_core::{Fix, Limit, Remedy};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -28,9 +29,13 @@ struct Fields {
     line: Option<usize>,
     /// With the fault underlined, and without `error: `, which each language says in its way.
     rendered: String,
+    /// As Markdown for whoever typed the roll.
+    postable: String,
 }
 
 const COLUMNS: usize = 100;
+/// Half of a chat message.
+const LONGEST_POST: usize = 1000;
 
 /// Reads the JSON that a binding made of its caller's arguments.
 ///
@@ -57,8 +62,8 @@ pub fn read_options_with<T: DeserializeOwned>(
             Some(key) => format!("{}: {why}", name_of(key)),
             None => why,
         };
-        let (kind, rendered) = ("option".into(), message.clone());
-        Fault(Box::new(Fields { kind, message, rendered, ..Fields::default() }))
+        let (kind, rendered, postable) = ("option".into(), message.clone(), escaped(&message));
+        Fault(Box::new(Fields { kind, message, rendered, postable, ..Fields::default() }))
     })
 }
 
@@ -91,8 +96,21 @@ impl From<Error> for Fault {
             file: error.file().map(Into::into),
             line: error.line(),
             rendered: error.render_as(Level::ERROR.no_name(), None, COLUMNS, false),
+            postable: postable(&error),
         }))
     }
+}
+
+/// Its remedies are left out, since only the programmer can raise a limit or pass a variable.
+fn postable(error: &Error) -> String {
+    let place = error.file().map(|file| format!("In {file}: ")).unwrap_or_default();
+    let advice = error.cause().advice().map(|advice| format!(" ({advice})")).unwrap_or_default();
+    // Escaped, the backticks around a fix would only be clutter.
+    escaped(&format!("{place}{}{advice}", error.message()).replace('`', "\""))
+}
+
+fn escaped(text: &str) -> String {
+    Markdown::default().with_max_chars(LONGEST_POST).escape(text)
 }
 
 impl From<dice_core::Error> for Fault {

@@ -3,6 +3,7 @@
 pub mod controls;
 pub mod fault;
 pub mod odds;
+pub mod rolling;
 pub mod rolls;
 #[cfg(feature = "typescript")]
 pub mod typescript;

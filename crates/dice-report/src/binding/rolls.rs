@@ -1,21 +1,59 @@
-//! The answers of a report, one by one.
+//! A report of many rolls, which a caller gets one by one.
 
-use dice_core::Value;
+use dice_core::Trace;
 
-use crate::parts::Part;
-use crate::{Caveats, Report};
+use super::fault::Fault;
+use crate::parts::roll::Rolled;
+use crate::parts::{Part, Setup};
+use crate::{Caveats, Error, Format, Report, Reporter, Request, Task, task};
 
-/// A report for each answer, such as each of `times` rolls, and the caveats of them all.
-pub fn split(Report { parts, caveats, setup }: Report) -> (Vec<Report>, Caveats) {
-    let alone =
-        |part| Report { parts: vec![part], caveats: Caveats::default(), setup: setup.clone() };
+/// One answer of a report. A roll needs nothing else of it, and there may be a million.
+#[derive(Debug)]
+pub enum Piece {
+    /// A roll.
+    Roll(Rolled),
+    /// Any other.
+    Other(Box<Report>),
+}
+
+/// Each of a report's answers, and the caveats of them all.
+pub fn split(Report { parts, caveats, setup }: Report) -> (Vec<Piece>, Caveats) {
+    let alone = |part| match part {
+        Part::Roll(rolled) => Piece::Roll(rolled),
+        part => Piece::Other(Box::new(report_of(part, setup.clone()))),
+    };
     (parts.into_iter().map(alone).collect(), caveats)
 }
 
-/// The total of a report's one roll. The JSON of `1000000d6` would take seconds to say it.
-pub fn total_of(report: &Report) -> Option<&Value> {
-    match &report.parts[..] {
-        [Part::Roll(rolled)] => Some(rolled.trace.total()),
-        _ => None,
+fn report_of(part: Part, setup: Setup) -> Report {
+    Report { parts: vec![part], caveats: Caveats::default(), setup }
+}
+
+impl Rolled {
+    /// A roll that was made from a seed, and has no warning.
+    pub fn seeded(trace: Trace, seed: u64) -> Self {
+        Self { trace, seed: Some(seed), is_of_file: false, warnings: Vec::new().into() }
+    }
+
+    /// Its dice and its total.
+    pub fn trace(&self) -> &Trace {
+        &self.trace
+    }
+
+    /// As a report would write it in at most `room` characters, less the line end. `None` unless the format is for a reader.
+    pub fn line(&self, format: Format, room: usize) -> Option<String> {
+        matches!(format, Format::Text | Format::Markdown | Format::Steps | Format::Compact)
+            .then(|| self.within(format, room))
+    }
+
+    /// What is doubtful in it.
+    pub fn doubts(&self) -> Vec<Fault> {
+        self.warnings.iter().map(|it| Error::from(it.clone()).into()).collect()
+    }
+
+    /// A report of it alone.
+    pub fn report(&self, reporter: &Reporter) -> Report {
+        let request = Request::new(Task::Roll(task::Roll::default()));
+        report_of(Part::Roll(self.clone()), reporter.context(&request).setup())
     }
 }

@@ -26,8 +26,7 @@ pub fn unmentioned(request: &Request, mut names: Vec<String>) -> Vec<String> {
 
 fn mentions(text: &str, dialect: Dialect, name: &str) -> bool {
     if dialect == Dialect::Native {
-        let mut braced = text.split('{').skip(1).filter_map(|rest| rest.split_once(['=', '}']));
-        return braced.any(|(inside, _)| inside.trim().trim_matches('"') == name);
+        return braced(text).any(|it| it == name);
     }
     // Other tools have many ways to write one, such as `@str`, `?{Str|3}` and `@{selected|str}`.
     let (text, name) = (text.to_ascii_lowercase(), name.to_ascii_lowercase());
@@ -35,4 +34,10 @@ fn mentions(text: &str, dialect: Dialect, name: &str) -> bool {
     text.match_indices(&name).any(|(at, _)| {
         !text[..at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word)
     })
+}
+
+/// All that may be the name of a variable in a text of our own notation.
+pub(super) fn braced(text: &str) -> impl Iterator<Item = &str> {
+    let insides = text.split('{').skip(1).filter_map(|rest| rest.split_once(['=', '}']));
+    insides.map(|(inside, _)| inside.trim().trim_matches('"'))
 }

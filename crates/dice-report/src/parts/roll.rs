@@ -11,14 +11,15 @@ use super::output::{Output, name_of};
 use crate::format::Format;
 use crate::warning::{Warning, Warnings};
 
-#[derive(Debug)]
+/// A roll that has been made.
+#[derive(Clone, Debug)]
 pub struct Rolled {
-    pub trace: Trace,
+    pub(crate) trace: Trace,
     /// That of the whole request, unless the faces were scripted.
-    pub seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     /// The CSV of a file's rolls has a column for their names.
-    pub is_of_file: bool,
-    pub warnings: Warnings,
+    pub(crate) is_of_file: bool,
+    pub(crate) warnings: Warnings,
 }
 
 /// One roll, with every die.
@@ -55,7 +56,7 @@ impl Rolled {
 
     /// The roll for a reader, in at most `room` characters. Only a roll's one line can shed
     /// detail, so that stands in for steps or arithmetic that do not fit.
-    pub(super) fn within(&self, format: Format, room: usize) -> String {
+    pub(crate) fn within(&self, format: Format, room: usize) -> String {
         let trace = &self.trace;
         let whole = match format {
             Format::Markdown => {

@@ -1,6 +1,6 @@
 //! What is asked.
 
-mod lenient;
+pub(crate) mod lenient;
 mod limits;
 pub mod task;
 

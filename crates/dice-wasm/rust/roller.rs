@@ -1,0 +1,292 @@
+//! Rolling with no request. JavaScript holds each generator, which so outlives a trap, and only the last rolls are held here.
+
+use std::cell::RefCell;
+
+use dice_core::internals::{is_plain, seeded_with, words_of};
+use dice_core::{Chooser, Error, ErrorKind, Seeded};
+use dice_report::internals::{
+    self, Fault, Given, Inline, Reader, Reading, Rolled, Source, Thrower, read_options,
+};
+use dice_report::{Format, Limits};
+use wasm_bindgen::prelude::*;
+
+use crate::{Thrown, json, spell};
+
+/// JavaScript rounds a larger number.
+const MOST_EXACT: u64 = (1 << 53) - 1;
+
+#[wasm_bindgen]
+extern "C" {
+    /// What one call asks of its caller. No method throws.
+    #[wasm_bindgen(
+        typescript_type = "{ value(name: string): number | string | undefined; names(): string[]; draw(sides: bigint): bigint }"
+    )]
+    pub type Host;
+
+    /// The value of a variable: a whole number, a text, or a NUL and the name of a type that is of no use.
+    #[wasm_bindgen(method)]
+    fn value(this: &Host, name: &str) -> JsValue;
+
+    #[wasm_bindgen(method)]
+    fn names(this: &Host) -> Vec<String>;
+
+    /// A face, or 0 to stop.
+    #[wasm_bindgen(method)]
+    fn draw(this: &Host, sides: u64) -> u64;
+}
+
+thread_local! {
+    static LAST: RefCell<Vec<Inline<Rolled>>> = const { RefCell::new(Vec::new()) };
+    /// That of the roll which is being made with the caller's generator.
+    static DRAWING: RefCell<Option<Host>> = const { RefCell::new(None) };
+}
+
+/// Saved rolls, by name.
+#[wasm_bindgen]
+pub struct Macros(internals::Macros);
+
+/// A roll that has been read.
+#[wasm_bindgen]
+pub struct Parsed(internals::Parsed);
+
+/// How one roller reads texts and rolls them.
+#[wasm_bindgen]
+pub struct Desk {
+    reader: Reader,
+    thrower: Thrower,
+}
+
+struct Sheet<'h>(&'h Host);
+
+#[wasm_bindgen]
+impl Macros {
+    /// Each name, and each text.
+    #[wasm_bindgen(constructor)]
+    pub fn new(heads: Vec<String>, texts: Vec<String>) -> Self {
+        Self(heads.into_iter().zip(texts).collect())
+    }
+}
+
+#[wasm_bindgen]
+impl Parsed {
+    /// Its notation, and the variables that it still lacks.
+    pub fn describe(&self) -> Result<String, Thrown> {
+        json(&(self.0.expr().to_string(), self.0.expr().variables()))
+    }
+}
+
+#[wasm_bindgen]
+impl Desk {
+    /// From the JSON of a [`Reading`].
+    #[wasm_bindgen(constructor)]
+    pub fn new(reading: &str) -> Result<Self, Thrown> {
+        let reading: Reading = read_options(reading)?;
+        let thrower = Thrower::new(Source::seeded(0), &reading.limits, chooser(&reading.limits));
+        Ok(Self { reader: Reader::new(reading, spell)?, thrower })
+    }
+
+    /// Reads a text, to be rolled later.
+    pub fn parse(&self, text: &str, host: &Host, macros: &Macros) -> Result<Parsed, Thrown> {
+        Ok(Parsed(self.reader.read(text, &Sheet(host), &macros.0)?))
+    }
+
+    /// Rolls a text, or the roll at its front. The generator is that of some `words`, or the host's if there are none.
+    /// It gives the total, or NaN if there is more to be said.
+    pub fn roll(
+        &mut self,
+        text: &str,
+        is_front: bool,
+        host: &Host,
+        macros: &Macros,
+        words: &mut [u32],
+    ) -> Result<f64, Thrown> {
+        let read = if is_front { Reader::read_front } else { Reader::read };
+        let parsed = read(&self.reader, text, &Sheet(host), &macros.0)?;
+        self.roll_one(&parsed, host, words)
+    }
+
+    /// The same for a roll that has been read. It gives nothing if that must be read again.
+    pub fn roll_parsed(
+        &mut self,
+        parsed: &Parsed,
+        host: &Host,
+        words: &mut [u32],
+    ) -> Result<Option<f64>, Thrown> {
+        self.reader
+            .bind(&parsed.0, &Sheet(host))
+            .map(|it| self.roll_one(&it, host, words))
+            .transpose()
+    }
+
+    /// Rolls those of a sentence. It gives the start and the end of each, as JavaScript counts, with any fault.
+    pub fn roll_inline(
+        &mut self,
+        sentence: &str,
+        host: &Host,
+        macros: &Macros,
+        words: &mut [u32],
+    ) -> Result<String, Thrown> {
+        let parsed = self.reader.read_sentence(sentence, &Sheet(host), &macros.0)?;
+        let all = self.drawing(host, words, |thrower, reader| thrower.roll_inline(reader, parsed));
+        let place = |byte: usize| sentence[..byte].encode_utf16().count();
+        let spans = all.iter().map(|(at, made)| {
+            (place(at.start), place(at.end), made.as_ref().err().cloned().map(Fault::from))
+        });
+        let spans = json(&Vec::from_iter(spans));
+        LAST.set(all);
+        spans
+    }
+}
+
+impl Desk {
+    fn roll_one(
+        &mut self,
+        parsed: &internals::Parsed,
+        host: &Host,
+        words: &mut [u32],
+    ) -> Result<f64, Thrown> {
+        let rolled = self.drawing(host, words, |thrower, reader| thrower.roll(reader, parsed))?;
+        let total = exact(rolled.trace().total()).filter(|_| rolled.doubts().is_empty());
+        LAST.with_borrow_mut(|last| {
+            last.clear();
+            last.push((0..0, Ok(rolled)));
+        });
+        Ok(total.unwrap_or(f64::NAN))
+    }
+
+    fn drawing<T>(
+        &mut self,
+        host: &Host,
+        words: &mut [u32],
+        roll: impl FnOnce(&mut Thrower, &Reader) -> T,
+    ) -> T {
+        let is_own = words.is_empty();
+        // The caller's generator may itself roll dice, with another roller.
+        let outer = is_own.then(|| DRAWING.replace(Some(JsValue::clone(host).unchecked_into())));
+        *self.thrower.source_mut() =
+            if is_own { Source::Own(Box::new(draw)) } else { Source::Seeded(seeded(words)) };
+        let rolled = roll(&mut self.thrower, &self.reader);
+        if let Source::Seeded(seeded) = self.thrower.source() {
+            words.copy_from_slice(&spelt(seeded));
+        }
+        outer.into_iter().for_each(|outer| DRAWING.set(outer));
+        rolled
+    }
+}
+
+/// The words of a generator, from the JSON of a seed or of a stored one.
+#[wasm_bindgen]
+pub fn generator(source: &str, is_seed: bool) -> Result<Vec<u32>, Thrown> {
+    #[derive(serde::Deserialize)]
+    struct Stored {
+        state: Seeded,
+    }
+    if !is_seed {
+        return Ok(spelt(&read_options::<Stored>(source)?.state).into());
+    }
+    let seed = read_options::<dice_report::task::Play>(source)?.seed.unwrap_or_default();
+    Ok(spelt(dice_core::Roller::seeded(seed).source()).into())
+}
+
+/// The JSON that stores the generator of some words.
+#[wasm_bindgen]
+pub fn stored(words: &[u32]) -> Result<String, Thrown> {
+    json(&seeded(words))
+}
+
+/// The record of one of the last rolls, and its warnings.
+#[wasm_bindgen]
+pub fn last_record(place: usize) -> Result<String, Thrown> {
+    last(place, |rolled| json(&(rolled.trace(), rolled.doubts())))
+}
+
+/// It for a reader, in at most so many characters. The formats are text, Markdown, steps and compact, from 0.
+#[wasm_bindgen]
+pub fn last_line(place: usize, format: usize, room: usize) -> Option<String> {
+    let format = *[Format::Text, Format::Markdown, Format::Steps, Format::Compact].get(format)?;
+    last(place, |rolled| rolled.line(format, room))
+}
+
+/// The sides, the face, the value and the marks of each of its dice, unless one has more to it.
+#[wasm_bindgen]
+pub fn last_dice(place: usize) -> Option<Vec<f64>> {
+    last(place, |rolled| {
+        let mut all = Vec::new();
+        for die in rolled.trace().dice() {
+            let is_simple = is_plain(&die) && die.text().is_none() && die.sides() <= MOST_EXACT;
+            let marks = [
+                die.is_kept(),
+                die.is_added(),
+                die.is_exploded(),
+                die.is_critical_success(),
+                die.is_critical_failure(),
+                die.is_success(),
+                die.is_failure(),
+            ];
+            let marks = marks.iter().rev().fold(0, |all, &mark| 2 * all + u8::from(mark));
+            all.extend([
+                die.sides() as f64,
+                die.face() as f64,
+                exact(die.value()).filter(|_| is_simple)?,
+                marks.into(),
+            ]);
+        }
+        Some(all)
+    })
+}
+
+impl internals::Sheet for Sheet<'_> {
+    fn get(&self, name: &str) -> Option<Given> {
+        let value = self.0.value(name);
+        let whole = value.as_f64().map(|whole| Given::Number((whole as i64).into()));
+        whole.or_else(|| {
+            let text = value.as_string()?;
+            Some(
+                text.strip_prefix('\0')
+                    .map_or_else(|| Given::of_text(&text), |kind| Given::Other(kind.into())),
+            )
+        })
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.0.names()
+    }
+}
+
+fn last<T>(place: usize, read: impl FnOnce(&Rolled) -> T) -> T {
+    LAST.with_borrow(|last| read(last[place].1.as_ref().expect("it was rolled")))
+}
+
+fn draw(sides: u64) -> dice_core::Result<u64> {
+    let host = DRAWING
+        .with_borrow(|host| host.as_ref().map(|it| JsValue::clone(it).unchecked_into::<Host>()));
+    host.map(|host| host.draw(sides))
+        .filter(|&face| face > 0)
+        .ok_or_else(|| Error::new(ErrorKind::Cancelled, "the generator threw"))
+}
+
+fn exact(value: &dice_core::Value) -> Option<f64> {
+    value.as_i64().filter(|whole| whole.unsigned_abs() <= MOST_EXACT).map(|whole| whole as f64)
+}
+
+fn seeded(words: &[u32]) -> Seeded {
+    let whole = |words: &[u32]| words.iter().fold(0, |all, &word| all << 32 | u128::from(word));
+    seeded_with([whole(&words[..4]), whole(&words[4..])])
+}
+
+fn spelt(seeded: &Seeded) -> [u32; 8] {
+    let both = words_of(seeded);
+    std::array::from_fn(|at| (both[at / 4] >> (96 - 32 * (at % 4))) as u32)
+}
+
+#[cfg(feature = "whole")]
+fn chooser(limits: &Limits) -> impl Chooser + use<> {
+    dice_odds::BestPlay::new(internals::options_of(limits))
+}
+
+#[cfg(not(feature = "whole"))]
+fn chooser(_limits: &Limits) -> impl Chooser + use<> {
+    |_: &dice_core::Decision| {
+        Err(Error::new(ErrorKind::Invalid, "this roller only rolls, and cannot make a choice"))
+    }
+}

@@ -1,0 +1,6 @@
+// What Cloudflare Workers make of an imported `.wasm` file.
+
+declare module "*.wasm" {
+  const compiled: WebAssembly.Module;
+  export default compiled;
+}

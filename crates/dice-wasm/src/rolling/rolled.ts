@@ -1,0 +1,112 @@
+// One roll that a roller has made.
+
+import { type Fault, optionError, type Problem, problemOf } from "../error.js";
+import type { Die, Roll } from "../generated.js";
+import type { Exports } from "./glue.js";
+
+/** The JSON's record of a roll, which has no seed of its own. */
+export type RollRecord = Omit<Roll, "seed">;
+/** How a roll is written for a reader. */
+export type RollFormat = "text" | "markdown" | "steps" | "compact";
+
+const FORMATS = ["text", "markdown", "steps", "compact"];
+const NO_LIMIT = 2 ** 32 - 1;
+const NONE: readonly Problem[] = Object.freeze([]);
+
+/** @internal Lends the module, once that holds the rolls of one call. */
+export interface Origin {
+  read<T>(use: (exports: Exports) => T): T;
+}
+
+/** A roll that has been made. Nothing but its total is worked out until it is read. */
+export class Rolled {
+  /** The result. A comparison gives 1 or 0. */
+  readonly total: RollRecord["total"];
+  readonly #origin: Origin;
+  readonly #place: number;
+  #read: { record: RollRecord; warnings: readonly Problem[] } | undefined;
+  #dice: readonly Die[] | undefined;
+
+  /** @internal The `total` is NaN if it must be read from the record. */
+  constructor(origin: Origin, place: number, total: number) {
+    this.#origin = origin;
+    this.#place = place;
+    this.total = Number.isNaN(total) ? this.record.total : total;
+  }
+
+  /** What is doubtful in it. */
+  get warnings(): readonly Problem[] {
+    return this.#read?.warnings ?? NONE;
+  }
+
+  /** Every die, in the order rolled. */
+  get dice(): readonly Die[] {
+    if (this.#dice) return this.#dice;
+    const packed = this.#origin.read((it) => it.last_dice(this.#place));
+    this.#dice = packed ? unpacked(packed) : this.record.dice;
+    return this.#dice;
+  }
+
+  /** All of it: its `notation`, `comment`, `faces`, `natural_d20` and the rest. */
+  get record(): RollRecord {
+    if (!this.#read) {
+      const [record, faults] = JSON.parse(this.#origin.read((it) => it.last_record(this.#place)));
+      delete record.steps;
+      delete record.format;
+      for (const die of record.dice) delete die.step;
+      const warnings = faults.map((fault: Fault) => problemOf(fault, new Map(), "warning"));
+      this.#read = { record, warnings };
+    }
+    return this.#read.record;
+  }
+
+  /** It for a reader, with no line end. It sheds detail to fit in `max_chars`. */
+  format(format: RollFormat = "text", style?: { max_chars?: number }): string {
+    const [number, room] = [FORMATS.indexOf(format), style?.max_chars ?? NO_LIMIT];
+    if (number < 0) throw optionError(`the formats of a roll are ${FORMATS.join(", ")}`);
+    if (!(room >= 0) || (style && Object.keys(style).some((key) => key !== "max_chars"))) {
+      throw optionError("the style of a roll is only `max_chars`, which is a number from 0");
+    }
+    return (
+      this.#origin.read((it) => it.last_line(this.#place, number, Math.min(room, NO_LIMIT))) ?? ""
+    );
+  }
+
+  toString(): string {
+    return this.format();
+  }
+
+  /** What `JSON.stringify` writes: the record. */
+  toJSON(): RollRecord {
+    return this.record;
+  }
+
+  /** @internal `roller.roll("d20") >= 15` would compare its text, and always be false. */
+  [Symbol.toPrimitive](hint: string): string | number {
+    if (hint !== "number") return this.toString();
+    if (typeof this.total === "number") return this.total;
+    throw new TypeError("this roll is no number; read its `total`");
+  }
+}
+
+function unpacked(packed: Float64Array): Die[] {
+  const dice: Die[] = [];
+  for (let at = 0; at < packed.length; at += 4) {
+    const marks = packed[at + 3] ?? 0;
+    dice.push({
+      sides: packed[at] ?? 0,
+      face: packed[at + 1] ?? 0,
+      value: packed[at + 2] ?? 0,
+      text: null,
+      earlier: [],
+      kept: (marks & 1) > 0,
+      added: (marks & 2) > 0,
+      exploded: (marks & 4) > 0,
+      critical_success: (marks & 8) > 0,
+      critical_failure: (marks & 16) > 0,
+      success: (marks & 32) > 0,
+      failure: (marks & 64) > 0,
+    });
+  }
+  return dice;
+}
