@@ -12,7 +12,7 @@ import { keeping, marking } from "./bodies.ts";
 
 const FOLDER = new URL("../../crates/dice-wasm/wasm/", import.meta.url);
 /** The fixtures whose cases stand for everyday rolls. */
-const EVERYDAY = ["basics", "doubts", "published"];
+const EVERYDAY = ["basics", "published"];
 /** The stack has the lowest 8 MiB of memory and grows downwards, so nothing else is down here. */
 const MARKS = 1024;
 
