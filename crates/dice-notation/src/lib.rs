@@ -57,6 +57,8 @@ pub use file::FileRoll;
 #[doc(hidden)]
 pub use inputs::Input;
 pub use options::Options;
+#[doc(hidden)]
+pub use source::folded;
 pub use warning::{Warning, warnings};
 
 /// Reads a whole text as one roll, with the default [`Options`].

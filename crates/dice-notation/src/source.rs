@@ -217,6 +217,11 @@ fn fold_text(typed: &str) -> (Cow<'_, str>, Vec<usize>) {
     (folded.into(), origins)
 }
 
+/// A text as the parser sees it, in which `｛ｓｔｒ｝` is `{str}`.
+pub fn folded(typed: &str) -> Cow<'_, str> {
+    if typed.is_ascii() { typed.into() } else { fold_text(typed).0 }
+}
+
 /// Leaves out a fix that would be an error itself, as `1d6dh` would for `1d6^2`.
 pub(crate) fn working(
     fixes: impl IntoIterator<Item = Fix>,

@@ -43,6 +43,9 @@ fn given(value: &Bound<PyAny>) -> PyResult<Given> {
     }
     Ok(match value.extract() {
         Ok(Outcome(Value::Number(number))) => Given::Number(number),
+        _ if value.hasattr("__float__")? => {
+            Given::Other("number that is too large, or is not one number".into())
+        }
         _ => Given::Other(value.get_type().name()?.to_string()),
     })
 }

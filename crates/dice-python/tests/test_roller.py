@@ -163,3 +163,14 @@ def test_the_bot(root):
     assert bot.reply("ayla", "!roll oops").startswith("In oops")
     assert len(bot.reply("ayla", "!roll 999d100")) <= 2000
     assert len(path.read_text().splitlines()) < 80
+
+
+def test_wide_characters_still_find_macros_and_values():
+    wide = "".join(it if it == "w" else chr(ord(it) + 0xFEE0) for it in "2*hit+{w}")
+    assert dice.Roller(macros={"hit": "3"}).roll(wide, w="d1") == 7
+
+
+def test_what_a_message_uses_is_bounded():
+    roller = dice.Roller(macros={"long": "1" + " " * 60_000})
+    assert [it.error is None for it in roller.roll_inline("[[long]]" * 6)] == [True] * 4 + [False] * 2
+    assert "must be a number" in refusal(roller.roll, "{a}", a="{b}+1", b="d4").message

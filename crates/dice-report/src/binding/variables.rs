@@ -37,7 +37,7 @@ fn mentions(text: &str, dialect: Dialect, name: &str) -> bool {
 }
 
 /// All that may be the name of a variable in a text of our own notation.
-pub(super) fn braced(text: &str) -> impl Iterator<Item = &str> {
+pub fn braced(text: &str) -> impl Iterator<Item = &str> {
     let insides = text.split('{').skip(1).filter_map(|rest| rest.split_once(['=', '}']));
     insides.map(|(inside, _)| inside.trim().trim_matches('"'))
 }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use dice_core::{Error, Expr, Result};
-use dice_notation::Options;
+use dice_notation::{Options, folded};
 
 /// A text is read again for each macro of its that is broken, and so only for this many.
-const MOST_BROKEN: usize = 8;
+const MOST_BROKEN: usize = 32;
 
 /// Rolls that have been saved, and not yet read.
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ impl<H: Into<String>, T: Into<String>> FromIterator<(H, T)> for Macros {
         let mut by_word = HashMap::<_, Vec<_>>::new();
         for (head, text) in all {
             let head: String = head.into();
-            let word = words(&head).next().unwrap_or_default().to_lowercase();
+            let word = words(&folded(&head)).next().unwrap_or_default().to_lowercase();
             by_word.entry(word).or_default().push(Macro { head, text: text.into() });
         }
         Self(by_word)
@@ -42,7 +42,7 @@ impl Macros {
         if self.0.is_empty() {
             return;
         }
-        for word in words(text) {
+        for word in words(&folded(text)) {
             let is_lower = !word.contains(char::is_uppercase);
             let named = if is_lower { self.0.get(word) } else { self.0.get(&word.to_lowercase()) };
             named.into_iter().flatten().for_each(&mut found);

@@ -6,15 +6,19 @@ use std::ops::Range;
 
 use dice_core::internals::{brief, refusal};
 use dice_core::{Expr, Number, Remedy, Span};
-use dice_notation::{Dialect, Options};
+use dice_notation::{Dialect, Options, folded};
 use serde::Deserialize;
 
 use super::macros::{Broken, Macro, Macros};
+use crate::binding::variables::braced;
 use crate::error::{Error, Result};
 use crate::lines::Lines;
 use crate::names::Names;
 use crate::warning::Warning;
 use crate::{Limits, Name, saved};
+
+/// The macros and the values that one message uses may be this many bytes, or the limit of text if that is more.
+const MOST_USED: usize = 1 << 18;
 
 /// The values of variables, which are asked for only if a roll may use them.
 pub trait Sheet {
@@ -24,6 +28,9 @@ pub trait Sheet {
     /// Every name. Only another tool's notation needs them, since its references may have any letter case.
     fn names(&self) -> Vec<String>;
 }
+
+/// What a text may use, and how many bytes of that its message has used so far.
+type With<'w> = (&'w dyn Sheet, &'w Macros, &'w mut usize);
 
 /// A value on a [`Sheet`].
 #[derive(Clone, Debug)]
@@ -123,7 +130,7 @@ impl Reader {
     /// # Errors
     /// If it is faulty, or uses a macro that is.
     pub fn read(&self, text: &str, sheet: &dyn Sheet, macros: &Macros) -> Result<Parsed> {
-        self.read_part(text, 0..text.len(), sheet, macros, Options::parse)
+        self.read_part(text, 0..text.len(), (sheet, macros, &mut 0), Options::parse)
     }
 
     /// Reads the roll at the front of a message. The rest is its comment.
@@ -131,7 +138,7 @@ impl Reader {
     /// # Errors
     /// As for [`Self::read`].
     pub fn read_front(&self, message: &str, sheet: &dyn Sheet, macros: &Macros) -> Result<Parsed> {
-        self.read_part(message, 0..message.len(), sheet, macros, |options, text| {
+        self.read_part(message, 0..message.len(), (sheet, macros, &mut 0), |options, text| {
             let (roll, rest) = options.parse_front(text)?;
             Ok(if rest.is_empty() { roll } else { roll.with_comment(rest) })
         })
@@ -142,15 +149,13 @@ impl Reader {
         &self,
         sentence: &str,
         at: Range<usize>,
-        sheet: &dyn Sheet,
-        macros: &Macros,
+        with: With,
     ) -> Result<Parsed> {
         let is_ours = self.bare.dialect() == Dialect::Native;
         self.read_part(
             sentence,
             if is_ours { at.start + 2..at.end - 2 } else { at },
-            sheet,
-            macros,
+            with,
             Options::parse,
         )
     }
@@ -189,20 +194,20 @@ impl Reader {
         &self,
         whole: &str,
         part: Range<usize>,
-        sheet: &dyn Sheet,
-        macros: &Macros,
+        (sheet, macros, used): With,
         parse: fn(&Options, &str) -> dice_core::Result<Expr>,
     ) -> Result<Parsed> {
         let (text, mut broken) = (&whole[part.clone()], Broken::default());
         let read = || {
-            let open = parse(&*self.options_for(text, sheet, macros, &mut broken)?, text)?;
+            let open = parse(&*self.options_for(text, (sheet, macros, used), &mut broken)?, text)?;
             broken.used_by(&open).map_or(Ok(()), Err)?;
             let (expr, other) = bound(&open, sheet);
-            if let Some((name, Given::Other(kind))) = other {
-                let message = format!(
-                    "the variable {{{}}} holds a {kind}, and not a number, a roll or a text",
-                    brief(&name)
-                );
+            if let Some((name, given)) = other {
+                let why = match given {
+                    Given::Other(kind) => format!("holds a {kind}, which no roll can use"),
+                    _ => "stands in the value of another, and so must be a number".into(),
+                };
+                let message = format!("the variable {{{}}} {why}", brief(&name));
                 return Err(dice_core::Error::new(dice_core::ErrorKind::Invalid, message));
             }
             refusal(&expr).map_or(Ok(expr), Err)
@@ -215,8 +220,7 @@ impl Reader {
     fn options_for(
         &self,
         text: &str,
-        sheet: &dyn Sheet,
-        macros: &Macros,
+        (sheet, macros, used): With,
         broken: &mut Broken,
     ) -> dice_core::Result<Cow<'_, Options>> {
         if self.bare.dialect() != Dialect::Native {
@@ -233,9 +237,11 @@ impl Reader {
         self.files.iter().for_each(|(_, text)| needs.add_variables_of(text));
         let mut done = 0;
         while let Some(&saved) = needs.macros.get(done) {
+            self.count(used, &saved.text)?;
             needs.add_those_of(&saved.text);
             done += 1;
         }
+        needs.texts.iter().try_for_each(|(_, text)| self.count(used, text))?;
         let give =
             |options: Options, (name, text): &(String, String)| options.with_variable(name, text);
         let options = match &needs.texts[..] {
@@ -247,6 +253,17 @@ impl Reader {
         } else {
             broken.read(&options, &needs.macros).map(Cow::Owned)
         }
+    }
+
+    fn count(&self, used: &mut usize, text: &str) -> dice_core::Result<()> {
+        let most = MOST_USED.max(self.bare.limits().text());
+        *used += text.len();
+        if *used > most {
+            let message =
+                format!("the macros and the values that this uses are over {most} bytes long");
+            return Err(dice_core::Error::over(dice_core::Limit::Text, message));
+        }
+        Ok(())
     }
 
     fn with_files(&self, options: Options) -> dice_core::Result<Options> {
@@ -297,7 +314,9 @@ impl Needs<'_> {
     }
 
     fn add_variables_of(&mut self, text: &str) {
-        for name in crate::binding::variables::braced(text) {
+        // The parser folds the braces, and not the name within them.
+        let (folded, typed) = (folded(text), if text.is_ascii() { "" } else { text });
+        for name in braced(&folded).chain(braced(typed)) {
             if !self.texts.iter().any(|(known, _)| known == name)
                 && let Some(Given::Text(value)) = self.sheet.get(name)
             {

@@ -130,12 +130,12 @@ impl Reader {
                 .at(Some(Span::new(at.start, at.end)), None)
                 .in_text(sentence)
         };
-        let (mut all, mut has_a_game) = (Vec::new(), false);
+        let (mut all, mut has_a_game, mut used) = (Vec::new(), false, 0);
         for at in inline_rolls(sentence) {
             if all.len() == MOST_INLINE_ROLLS {
                 return Err(refusal(&at, format!("a message may have {MOST_INLINE_ROLLS} rolls")));
             }
-            let read = match self.read_inline(sentence, at.clone(), sheet, macros) {
+            let read = match self.read_inline(sentence, at.clone(), (sheet, macros, &mut used)) {
                 // Each game has the limit of work to itself.
                 Ok(roll)
                     if facts(&roll.expr).has_choices
