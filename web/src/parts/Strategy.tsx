@@ -33,6 +33,7 @@ export function Strategy({ view, look }: { view: View; look: Look }) {
             placeholder="me=40, you=75"
             spellcheck={false}
             onChange={({ currentTarget }) => setAt(currentTarget.value)}
+            onKeyDown={({ key, currentTarget }) => key === "Enter" && setAt(currentTarget.value)}
           />
         </label>
       </div>
