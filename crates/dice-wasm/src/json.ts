@@ -31,6 +31,13 @@ export function fieldsOf<T>(value: T, name: string): T {
   return Object.fromEntries(entries);
 }
 
+/** A record without its warnings and steps, whose spans count bytes and would mislead here. */
+export function trimmed<T extends { dice?: { step?: number }[] }>(record: T): T {
+  for (const key of ["warnings", "steps", "format"]) Reflect.deleteProperty(record, key);
+  for (const die of record.dice ?? []) delete die.step;
+  return record;
+}
+
 /** Whether it is an array, a typed array or a `Set`. */
 export function isList(value: unknown): value is Iterable<unknown> {
   const isTyped = ArrayBuffer.isView(value) && Symbol.iterator in value;

@@ -3,7 +3,7 @@
 import { withAnswers } from "./engine.js";
 import { type Fault, type Problem, problemOf } from "./error.js";
 import type { Figures } from "./generated.js";
-import { fieldsOf, toJson } from "./json.js";
+import { fieldsOf, toJson, trimmed } from "./json.js";
 import type { Format, Style } from "./options.js";
 import { checkType, type Request } from "./request.js";
 
@@ -27,7 +27,9 @@ export class Report<T> {
 
   /** A record for each roll or output, and for each of `times`. A table is one record. */
   get results(): readonly T[] {
-    this.#results ??= records(withAnswers(this.#request, (answers) => answers.records()));
+    this.#results ??= JSON.parse(withAnswers(this.#request, (answers) => answers.records())).map(
+      trimmed,
+    ) as T[];
     return this.#results;
   }
 
@@ -90,16 +92,4 @@ export class Report<T> {
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.toString();
   }
-}
-
-/** The JSON's warnings and steps have spans of bytes, which would mislead here. */
-function records<T>(json: string): T[] {
-  const all = JSON.parse(json);
-  for (const record of all) {
-    delete record.warnings;
-    delete record.steps;
-    delete record.format;
-    for (const die of record.dice ?? []) delete die.step;
-  }
-  return all;
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import operator
 import random
@@ -18,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, overload
 from . import _native
 from ._errors import DiceError, DiceWarning, warn
 from ._records import Versus
-from ._request import Request, seed_or_fresh
+from ._request import request_for, seed_or_fresh
 from ._shown import Charted, index_of, optional
 from ._truth import truth_of
 from ._values import Bounded, Exact, Number, Value, chance_of, is_number, key_of, ratio_of, refuse_series
@@ -175,7 +174,7 @@ class Distribution(Charted, Mapping[Value, Fraction]):
     def sample(self, size: int | None = None, *, seed: int | None = None) -> Any:
         """A random result, or a list of them, each with its exact chance. What is unresolved never comes."""
         results, ends = self._running_ways
-        draw = random.Random(int(seed_or_fresh(seed))).randrange
+        draw = random.Random(seed_or_fresh(seed)).randrange
         drawn = [results[bisect_right(ends, draw(ends[-1]))] for _ in range(1 if size is None else size)]
         return drawn[0] if size is None else drawn
 
@@ -419,7 +418,7 @@ def _sum_of_tuples(count: Value, each: Distribution, length: int) -> Distributio
 
 
 def _solved(text: str, name: str) -> Distribution:
-    (odds,), _ = _native.solve(*Request(json.dumps({"task": {"odds": {}}, "expressions": [text]}), ()))
+    (odds,), _ = _native.solve(*request_for("odds", {}, [text]))
     assert not isinstance(odds, str)
     return _named(odds, name)
 

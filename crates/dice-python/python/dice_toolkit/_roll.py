@@ -43,11 +43,11 @@ class Roll(StandsForValue, Answer):
     @property
     def dice(self) -> tuple[Die, ...]:
         """Every die, in the order rolled."""
-        dice = self._dice
-        if dice is None:
-            dice = None if self._throw is None else self._throw.dice()
-            dice = self._dice = tuple(map(_die_of, self._record["dice"])) if dice is None else dice
-        return dice
+        if self._dice is None and self._throw is not None:
+            self._dice = self._throw.dice()
+        if self._dice is None:
+            self._dice = tuple(map(_die_of, self._record["dice"]))
+        return self._dice
 
     def format(self, format: Format = "text") -> str:
         """What the `dice` command would write with that `--format`."""

@@ -11,6 +11,7 @@ from typing import Any
 from ._answer import Answer, field
 from ._request import Dialect, Limits, Text, Variable, is_many, only, request_for, spell_each
 from ._shown import Charted
+from ._values import read_fraction, read_value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +53,7 @@ class Strategy(Answer, Charted):
     def mean(self) -> Fraction | float | None:
         """That of the roll, or of the first part of its tuple. It is a float if it is not exact."""
         exact, approximate = self._record["mean"], self._record["approximate_mean"]
-        return approximate if exact is None else Fraction(exact)
+        return approximate if exact is None else read_fraction(exact)
 
     @cached_property
     def choices(self) -> tuple[Advice, ...]:
@@ -109,14 +110,10 @@ def _spell(name: str, value: Variable | Iterable[Variable]) -> str:
 def _advice_of(record: dict[str, Any]) -> Advice:
     def situation(it: dict[str, Any]) -> Situation:
         return Situation(
-            names=dict(zip(record["names"], map(_frozen, it["names"]), strict=True)),
-            take=_frozen(it["take"]),
-            options=tuple((_frozen(option["option"]), option["mean"]) for option in it["options"]),
+            names=dict(zip(record["names"], map(read_value, it["names"]), strict=True)),
+            take=read_value(it["take"]),
+            options=tuple((read_value(option["option"]), option["mean"]) for option in it["options"]),
         )
 
     situations = tuple(map(situation, record["situations"]))
     return Advice(text=record["text"], rule=record["rule"], extent=record["extent"], situations=situations)
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -98,7 +98,7 @@ class Table(Mapping[Any, Figure], Answer, Charted):
     @cached_property
     def _cells(self) -> dict[tuple[Value, ...], dict[str, Any]]:
         return {
-            tuple(_name_of(place[axis] if axis in place else self._asked[axis]) for axis in self._axes): cell
+            tuple(_name_of(place[axis]) if axis in place else self._asked[axis] for axis in self._axes): cell
             for place, cell in self._places
         }
 

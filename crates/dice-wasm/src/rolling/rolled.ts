@@ -2,6 +2,7 @@
 
 import { type Fault, optionError, type Problem, problemOf } from "../error.js";
 import type { Die, Roll } from "../generated.js";
+import { trimmed } from "../json.js";
 import type { Exports } from "./glue.js";
 
 /** The JSON's record of a roll, which has no seed of its own. */
@@ -51,11 +52,8 @@ export class Rolled {
   get record(): RollRecord {
     if (!this.#read) {
       const [record, faults] = JSON.parse(this.#origin.read((it) => it.last_record(this.#place)));
-      delete record.steps;
-      delete record.format;
-      for (const die of record.dice) delete die.step;
       const warnings = faults.map((fault: Fault) => problemOf(fault, new Map(), "warning"));
-      this.#read = { record, warnings };
+      this.#read = { record: trimmed(record), warnings };
     }
     return this.#read.record;
   }
