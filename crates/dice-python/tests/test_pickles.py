@@ -19,6 +19,21 @@ def samples():
     }
 
 
+def samples_of_play():
+    keep = "let r = d6; best(keep: r, again: d6)"
+    macros = dice.Macros({"sword": "{blade} + 2"})
+    return {
+        "strategy": dice.strategy(keep),
+        "played": dice.roll(keep, faces=[2], choices=[1]),
+        "search": dice.find("2d6+{skill}", skill=range(3), at_least=8, chance=0.7),
+        "conditional": dice.odds("let r = d6; given r > 4; r"),
+        "kept": dice.odds("d6").highest(3, keep=2),
+        "by name": dice.table("{w}+1", w=["d4", "d6"]),
+        "macros": macros,
+        "of a roller": dice.Roller(seed=1).roll("sword", macros=macros, blade="d8"),
+    }
+
+
 def test_a_result_looks_the_same_after_pickling():
     before = samples()
     after = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(before))))
@@ -39,6 +54,16 @@ def test_the_stored_sample_opens_whole(root):
     ]
     assert (len(stored["simulation"].rolls), "100 trials" in str(stored["simulation"])) == (100, True)
     assert (stored["fairness"].verdict, stored["explanation"].min) == ("consistent", 1)
+
+
+def test_the_stored_sample_of_play_opens_whole(root):
+    stored, fresh = pickle.loads((root / "fixtures/stored/play-1.pickle").read_bytes()), samples_of_play()
+    assert list(map(str, stored.values())) == list(map(str, pickle.loads(pickle.dumps(fresh)).values()))
+    assert (stored["strategy"].mean, stored["strategy"].choices) == (4.25, fresh["strategy"].choices)
+    assert (stored["played"].total, stored["played"].choices) == (2, (1,))
+    assert stored["search"].best == fresh["search"].best
+    assert 3 * stored["conditional"].condition == 1
+    assert stored["of a roller"].faces == fresh["of a roller"].faces
 
 
 def test_a_spelling_that_is_now_refused_still_opens(root):

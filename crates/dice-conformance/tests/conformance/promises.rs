@@ -115,7 +115,8 @@ fn stored_requests_and_files_give_the_same_records() {
         file: Option<String>,
         records: Json,
     }
-    for Sample { mut request, file, records } in open::<Vec<Sample>>("stored/requests-1.json") {
+    let files = ["stored/requests-1.json", "stored/play-requests-1.json"];
+    for Sample { mut request, file, records } in files.into_iter().flat_map(open::<Vec<Sample>>) {
         request.files.extend(file.map(|name| File::new(&name, read(&format!("stored/{name}")))));
         let now = to_value(Reporter::default().run(&request).unwrap()).unwrap();
         assert!(holds(&now, &records), "{now}");
