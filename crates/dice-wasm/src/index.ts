@@ -75,12 +75,19 @@ export function versus(rolls: options.Rolls, how: options.Options = {}): Report<
 
 /** Gives the chance that each roll reaches a target, which is exact for most exploding dice too. */
 export function chance(rolls: options.Rolls, how: options.ChanceOptions): Report<records.Chance> {
-  const { at_least, at_most, ...rest } = fieldsOf(how ?? {}, "options");
-  if ((at_least === undefined) === (at_most === undefined)) {
-    throw new TypeError("a chance needs either `at_least` or `at_most`");
-  }
-  refuseUnused("a chance", rest, ["target", "chart", "versus"]);
-  return new Report(makeRequest("odds", rolls, { ...rest, target: { at_least, at_most } }));
+  const given = fieldsOf(how ?? {}, "options");
+  refuseUnused("a chance", given, ["target", "chart", "versus"]);
+  const aimed = withTarget(given);
+  if (!aimed.target) throw new TypeError("a chance needs either `at_least` or `at_most`");
+  return new Report(makeRequest("odds", rolls, aimed));
+}
+
+/** The options as a request has them, with `at_least` or `at_most` as its `target`. */
+function withTarget<T extends { at_least?: unknown; at_most?: unknown }>(given: T) {
+  const { at_least, at_most, ...rest } = given;
+  const bounds = [at_least, at_most].filter((bound) => bound !== undefined);
+  if (bounds.length > 1) throw new TypeError("give `at_least` or `at_most`, not both");
+  return { ...rest, target: bounds.length > 0 ? { at_least, at_most } : undefined };
 }
 
 /** Tabulates the odds of the rolls as their variables change. */
@@ -122,12 +129,9 @@ export function merge(
 
 /** Tries every setting of the variables, and keeps those that come nearest to a goal. */
 export function find(rolls: options.Rolls, how: options.FindOptions): Report<records.Search> {
-  const { at_least, at_most, ...rest } = fieldsOf(how, "options");
-  if (at_least !== undefined && at_most !== undefined)
-    throw optionError("give `at_least` or `at_most`, not both");
-  refuseUnused("a search", rest, ["target"]);
-  const target = (at_least ?? at_most) === undefined ? undefined : { at_least, at_most };
-  return new Report(makeRequest("find", rolls, { ...rest, target }));
+  const given = fieldsOf(how, "options");
+  refuseUnused("a search", given, ["target"]);
+  return new Report(makeRequest("find", rolls, withTarget(given)));
 }
 
 /** Tests whether the recorded rolls of real dice could have come from a roll. */

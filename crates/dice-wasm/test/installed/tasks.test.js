@@ -13,7 +13,7 @@ test("a search finds the nearest setting", () => {
   assert.deepEqual([low.settings, low.best.length, low.best[0].distance], [6, 1, 0]);
   const like = find("{n}d{s}", { variables: { n: [1, 2, 3], s: [4, 6] }, like: "d6+d6" });
   assert.deepEqual(like.result.best[0].variables, { n: "2", s: "6" });
-  assert.throws(() => find("d6", { chance: 1, at_least: 1, at_most: 2 }), { kind: "option" });
+  assert.throws(() => find("d6", { chance: 1, at_least: 1, at_most: 2 }), TypeError);
   assert.throws(() => find("d{n}", { variables: { n: "2..4" } }), { kind: "invalid" });
 });
 
