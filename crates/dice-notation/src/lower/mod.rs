@@ -74,13 +74,15 @@ fn total_or_count(
     is_range: bool,
 ) -> [(String, &'static str); 2] {
     let pool = source.between(place.start, test_start);
-    let test = source.between(test_start, place.end).trim_start();
+    let typed = source.between(test_start, place.end);
+    let test = typed.trim_start();
+    let gap = if test.len() < typed.len() { " " } else { "" };
     let total = match is_range {
         true => format!("(case {pool} when {test} then 1)"),
-        false => format!("sum({pool}){test}"),
+        false => format!("sum({pool}){gap}{test}"),
     };
     // A `!=` is a comparison only where it does not touch the dice.
-    let space = if test.starts_with(['!', '！']) { " " } else { "" };
+    let space = if test.starts_with(['!', '！']) { " " } else { gap };
     [(total, "for the total"), (format!("count({pool}{space}{test})"), "to count dice")]
 }
 
