@@ -14,4 +14,5 @@ mod odds;
 mod play;
 mod promises;
 mod refusals;
+mod rolling;
 mod stored;

@@ -125,29 +125,3 @@ impl Term {
         Self { dice_left: count, sides, dropped }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::trace::{Index, Worker};
-    use crate::{Expr, Result, Roller, ready};
-
-    #[test]
-    fn its_working_is_that_of_the_recording() -> Result<()> {
-        let pool = Expr::dice(4, ready::d6())?;
-        let bound = |value: i64| Expr::variable("x").bind("x", value);
-        let mut terms = vec![3.into(), (-2).into(), bound(5), bound(-5), ready::d20().into()];
-        terms.extend([Expr::dice(0, ready::d6())?, pool.clone().drop_lowest(1)?, pool]);
-        for label in ["fire", "cold"] {
-            terms.extend(terms.clone().into_iter().map(|term| term.label(label)));
-        }
-        let pairs = terms.iter().flat_map(|a| terms.iter().map(|b| (a.clone(), b.clone())));
-        let sums = pairs.flat_map(|(a, b)| [a.clone() + b.clone(), a.clone() - b + a]);
-        for roll in sums.chain(terms.clone()) {
-            let trace = Roller::seeded(1).roll(&roll)?;
-            let recorded = Index::of(&trace).map(|index| Worker::new(&index).parts(0)).unwrap();
-            let flat = super::working(&roll, &trace.drawn);
-            assert_eq!(format!("{flat:?}"), format!("{recorded:?}"), "{roll}");
-        }
-        Ok(())
-    }
-}

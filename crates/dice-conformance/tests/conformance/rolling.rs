@@ -45,6 +45,28 @@ fn a_warm_roller_does_not_allocate_for_a_total() -> Result<()> {
 }
 
 #[test]
+fn the_short_cut_has_the_working_of_the_recording() -> Result<()> {
+    let bound = |value: i64| Expr::variable("x").bind("x", value);
+    let mut terms = vec![3.into(), (-2).into(), bound(5), bound(-5), ready::d20().into()];
+    terms.extend([dice(0, 6), dice(4, 6).drop_lowest(1)?, dice(4, 6)]);
+    for label in ["fire", "cold"] {
+        terms.extend(terms.clone().into_iter().map(|term| term.label(label)));
+    }
+    let pairs = terms.iter().flat_map(|a| terms.iter().map(|b| (a.clone(), b.clone())));
+    let sums = pairs.flat_map(|(a, b)| [a.clone() + b.clone(), a.clone() - b + a]);
+    let working = |roll: &Expr| -> Result<Vec<String>> {
+        let trace = Roller::seeded(1).roll(roll)?;
+        Ok(trace.working().unwrap().iter().map(|part| format!("{part:?}")).collect())
+    };
+    for roll in sums.chain(terms.clone()) {
+        // A last term that may reroll takes the whole roll off the short cut.
+        let recorded = roll.clone() + dice(1, 2).reroll()?;
+        assert!(working(&recorded)?.starts_with(&working(&roll)?), "{roll}");
+    }
+    Ok(())
+}
+
+#[test]
 fn the_short_cut_keeps_what_the_evaluator_keeps() -> Result<()> {
     let ranks = [Expr::keep_highest, Expr::keep_lowest, Expr::drop_highest, Expr::drop_lowest];
     for (count, chosen) in (2..=34).flat_map(|count| (1..count).map(move |chosen| (count, chosen)))
