@@ -28,8 +28,8 @@ impl Task {
         let mut check = shell::cargo();
         check.args(["semver-checks", "--workspace", "--all-features", "--release-type", "minor"]);
         check.args(["--baseline-rev", commit.trim()]);
-        // The command's library is only there for the Python package, and has no API.
-        check.args(["--exclude", "dice-cli"]);
+        // These are only there for the Python package and for `dice-odds`, and have no API.
+        check.args(["--exclude", "dice-cli", "--exclude", "dice-markov"]);
         for name in crates_since(commit.trim())? {
             eprintln!("{name} is new since {}, so it has no promise to keep", self.commit);
             check.args(["--exclude", &name]);

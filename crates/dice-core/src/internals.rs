@@ -72,7 +72,7 @@ pub fn without_definitions(expr: &Expr) -> String {
 
 /// The text that an expression was parsed from.
 pub fn source(expr: &Expr) -> Option<&crate::Text> {
-    expr.notes()?.source.as_ref()
+    expr.source()
 }
 
 /// The same, if that is in our own notation.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use dice_core::{Error, ErrorKind};
 use dice_odds::BestPlay;
 use dice_report::internals::{
-    self, Fault, Parsed, Reader, Reading, Rolled, Source, Thrower, options_of,
+    self, Fault, Parsed, Reader, Reading, Rolled, Source, Start, Thrower, options_of,
 };
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
@@ -76,7 +76,7 @@ impl Roller {
         let limits = reading.limits.clone();
         let reader = Reader::new(reading, request::spell).map_err(exception)?;
         let source = if let Ok(seed) = source.extract() {
-            Source::seeded(seed)
+            Source::Seeded(Start::Seed(seed).generator())
         } else if let Ok(state) = source.extract::<&str>() {
             Source::Seeded(read(state)?)
         } else {

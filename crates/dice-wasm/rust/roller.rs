@@ -92,7 +92,8 @@ impl Desk {
     #[wasm_bindgen(constructor)]
     pub fn new(reading: &str, host: Host) -> Result<Self, Thrown> {
         let reading: Reading = read_options(reading)?;
-        let thrower = Thrower::new(Source::seeded(0), &reading.limits, chooser(&reading.limits));
+        let source = Source::Seeded(Start::Seed(0).generator());
+        let thrower = Thrower::new(source, &reading.limits, chooser(&reading.limits));
         Ok(Self { reader: Reader::new(reading, spell)?, thrower, host })
     }
 

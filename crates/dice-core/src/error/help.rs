@@ -62,16 +62,19 @@ impl Fix {
     }
 
     /// The same, where `span` is the whole roll and not only the part that is at fault.
+    #[doc(hidden)]
     pub fn of_roll(span: Span, text: impl Into<String>, effect: impl Into<String>) -> Self {
         Self { manner: Manner::Whole, ..Self::new(span, text, effect) }
     }
 
     /// Puts a known word in the place of one that looks like a misspelling of it.
+    #[doc(hidden)]
     pub fn guess(span: Span, word: impl Into<String>) -> Self {
         Self { manner: Manner::Guess, ..Self::new(span, word, "") }
     }
 
     /// Closes a bracket at `end`, where the roll ends.
+    #[doc(hidden)]
     pub fn closing(end: usize, bracket: impl Into<String>) -> Self {
         Self { manner: Manner::Missing, ..Self::new(Span::new(end, end), bracket, "at the end") }
     }

@@ -139,6 +139,7 @@ impl Error {
     }
 
     /// The same error, with advice that its hint gives after any so far, and before the remedies.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_advice(mut self, advice: impl Into<String>) -> Self {
         self.0.help.advice = Some(match self.0.help.advice.take() {

@@ -152,8 +152,8 @@ impl Expr {
     }
 
     /// The text that it was parsed from.
-    pub(crate) fn source(&self) -> Option<&str> {
-        self.0.notes.as_ref()?.source.as_deref()
+    pub(crate) fn source(&self) -> Option<&Text> {
+        self.notes()?.source.as_ref()
     }
 
     pub(crate) fn notes(&self) -> Option<&Notes> {

@@ -21,7 +21,8 @@ impl Compact {
             return vec![(trace.expr().without_macros(), total(trace))];
         };
         let mut pairs = Vec::new();
-        gather(&index, trace.expr().source(), (trace.expr(), 0), Level::Control, &mut pairs);
+        let source = trace.expr().source().map(|text| &**text);
+        gather(&index, source, (trace.expr(), 0), Level::Control, &mut pairs);
         pairs
     }
 }

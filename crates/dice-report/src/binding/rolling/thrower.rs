@@ -52,13 +52,6 @@ impl Start {
     }
 }
 
-impl Source {
-    /// With the dice that a seed gives everywhere.
-    pub fn seeded(seed: u64) -> Self {
-        Self::Seeded(Start::Seed(seed).generator())
-    }
-}
-
 impl std::fmt::Debug for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
