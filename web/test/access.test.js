@@ -1,13 +1,14 @@
-// Every view, at both sizes and in both themes. With SHOTS set to a folder, it keeps their pictures.
+// Every view, at both sizes and in each theme. With SHOTS set to a folder, it keeps their pictures.
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
 import { SCENES } from "./scenes.js";
-import { DESKTOP, PHONE } from "./site.js";
+import { DESKTOP, IS_FIREFOX, PHONE } from "./site.js";
 import { visit } from "./visit.js";
 
 for (const [size, viewport] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
-  for (const colorScheme of ["light", "dark"]) {
+  // A theme changes only the colours, which axe reads alike in any browser.
+  for (const colorScheme of IS_FIREFOX ? ["light"] : ["light", "dark"]) {
     const check = async (visitor) => {
       const { page } = visitor;
       for (const [name, reach] of Object.entries(SCENES)) {
