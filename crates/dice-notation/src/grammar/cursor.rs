@@ -119,14 +119,17 @@ impl<'p> Parser<'p> {
         }
         let message = format!("this `{}` is never closed", char::from(self.byte(opening)));
         self.syntax(Place { start: opening, end: opening + 1 }, message)
-            .with_fixes([self.closing(opening, bracket)])
+            .with_fixes(self.closing(opening, bracket))
     }
 
-    /// Closes the bracket at `opening` where the text ends.
+    /// Closes the bracket at `opening` where the text ends. Nothing can be put there if that is within what a
+    /// reference holds, as at the line break of `(1+?{a|2⏎3}`.
     #[cold]
-    pub(super) fn closing(&self, opening: usize, bracket: &str) -> Fix {
+    pub(super) fn closing(&self, opening: usize, bracket: &str) -> Option<Fix> {
         let enclosed = Place { start: opening, end: self.text.trim_ascii_end().len() };
-        Fix::closing(self.source.span(enclosed).end(), bracket)
+        let rest = Place { start: self.text.len(), end: self.text.len() };
+        let end = self.source.span(enclosed).end();
+        (end <= self.source.span(rest).start()).then(|| Fix::closing(end, bracket))
     }
 
     #[cold]

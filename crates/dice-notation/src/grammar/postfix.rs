@@ -80,7 +80,7 @@ impl Parser<'_> {
             // In `d6[fire + d8[cold]`, it is not the end that lacks one.
             return Err(match self.text[start + 1..].contains('[') && !is_foreign {
                 true => error.with_hint("close it before the next `[`"),
-                false => error.with_fixes([self.closing(start, "]")]),
+                false => error.with_fixes(self.closing(start, "]")),
             });
         }
         Ok(self.source.between(start + 1, self.end - 1).trim().into())
