@@ -127,6 +127,11 @@ impl<'p> Parser<'p> {
     #[cold]
     pub(super) fn closing(&self, opening: usize, bracket: &str) -> Option<Fix> {
         let enclosed = Place { start: opening, end: self.text.trim_ascii_end().len() };
+        // In `{1[?{a]`, the query within the label would take the brace.
+        let count = |brace| self.text[opening..].matches(brace).count();
+        if bracket == "}" && count('{') > count('}') + 1 {
+            return None;
+        }
         let rest = Place { start: self.text.len(), end: self.text.len() };
         let end = self.source.span(enclosed).end();
         (end <= self.source.span(rest).start()).then(|| Fix::closing(end, bracket))
