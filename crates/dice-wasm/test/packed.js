@@ -40,6 +40,7 @@ try {
   writeFileSync(join(away, "fixtures.json"), json);
   writeFileSync(join(away, "package.json"), '{ "type": "module" }');
   writeFileSync(join(away, "manual.test.js"), examples("docs/javascript.md"));
+  writeFileSync(join(away, "front.test.js"), examples("README.md"));
   writeFileSync(join(away, "readme.test.js"), examples("crates/dice-wasm/README.md"));
 
   run(home, "npm", "pack", "--silent", "--pack-destination", away);
