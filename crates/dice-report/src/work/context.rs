@@ -159,7 +159,10 @@ impl<'a> Context<'a> {
     /// They would not for `1000000000d6`, nor for a process that often never ends.
     pub fn offer_simulation(self, error: Error, rolls: &[Expr]) -> Error {
         const TRIALS: usize = 8;
-        let mut roller = Roller::seeded(0).with_limits(self.request.limits.of_rolls());
+        // A hint may cost only as much as one roll, so the trials share its steps.
+        let limits = self.request.limits.of_rolls();
+        let steps = limits.steps() / (TRIALS * rolls.len().max(1)) as u64;
+        let mut roller = Roller::seeded(0).with_limits(limits.with_steps(steps));
         let helps = matches!(error.limit(), Some(Limit::Work | Limit::Memory))
             && rolls.iter().all(|roll| (0..TRIALS).all(|_| roller.total(roll).is_ok()));
         if helps { error.offering([Remedy::Simulate], self.names) } else { error }

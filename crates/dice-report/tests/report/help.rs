@@ -70,9 +70,11 @@ fn a_warning_has_a_fix_unless_that_would_replace_a_reference() {
 #[test]
 fn a_remedy_is_offered_only_where_it_can_help() {
     let work = json!({"work": 1000});
-    let cases: [(&str, &str, Json, Json, &[&str]); 10] = [
+    let cases: [(&str, &str, Json, Json, &[&str]); 11] = [
         ("odds", "sorted(40d20)", json!({}), work.clone(), &["raise", "simulate"]),
         ("odds", "2000d20", json!({}), json!({"work": 1000, "draws": 1000}), &["raise"]),
+        // One roll fits the steps, but the trials together do not.
+        ("odds", "100d6kh50", json!({}), json!({"work": 10, "steps": 400}), &["raise"]),
         ("odds", "100000d100000", json!({}), json!({}), &["simulate"]),
         ("table", "({n}d20kh9)*d9", json!({"n": "40"}), work.clone(), &["raise", "simulate"]),
         ("table", "({n}d20kh9)*d9", json!({"n": "40,41"}), work.clone(), &["raise"]),
